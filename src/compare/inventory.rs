@@ -169,7 +169,7 @@ fn opencl_driver(driver: &OpenClDriver) -> (String, String) {
 }
 
 fn platforms(listing: &Listing) -> String {
-    let devices: Vec<_> = listing.platforms.iter().flat_map(|platform| &platform.devices).collect();
+    let devices: Vec<_> = listing.devices().collect();
     let versions = distinct(devices.iter().filter_map(|device| device.driver_version.clone()));
     match &listing.failure {
         Some(failure) => format!("fails: {}", failure.detail),

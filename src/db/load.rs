@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
@@ -131,11 +132,12 @@ impl Database {
     }
 }
 
-/// The built-in list of optional fixes, read without the rest of the database.
-pub fn built_in_optional_fixes() -> Vec<OptionalFix> {
+/// The built-in list of optional fixes, read without the rest of the database. Each report that was saved
+/// without steps needs it, and a fleet may have thousands of those.
+pub static BUILT_IN_OPTIONAL_FIXES: LazyLock<Vec<OptionalFix>> = LazyLock::new(|| {
     let text = EMBEDDED.get_file("fixes/optional.toml").and_then(|file| file.contents_utf8());
     text.and_then(|text| toml::from_str::<Tables>(text).ok()?.optional).unwrap_or_default()
-}
+});
 
 fn read_manifest(file: &TomlFile) -> Result<String, DbError> {
     match file.parse()? {

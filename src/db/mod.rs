@@ -25,7 +25,7 @@ pub use driver::*;
 pub use file::{DbError, Declared, TomlFile};
 pub use fix::*;
 pub use hardware::*;
-pub use load::built_in_optional_fixes;
+pub use load::BUILT_IN_OPTIONAL_FIXES;
 pub use runtime::*;
 pub use selector::{Range, Selector};
 pub use signature::*;

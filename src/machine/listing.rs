@@ -18,6 +18,11 @@ impl Listings {
         self.0.get(&api).unwrap_or(&NEVER_MADE)
     }
 
+    /// NVIDIA's driver with its devices. It is CUDA's only driver, so that listing has one platform.
+    pub fn cuda_driver(&self) -> Option<&Platform> {
+        self.get(Api::Cuda).listing()?.platforms.first()
+    }
+
     pub fn set(&mut self, api: Api, inquiry: Inquiry) {
         self.0.insert(api, inquiry);
     }

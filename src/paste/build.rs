@@ -127,8 +127,7 @@ fn add_cpu(known: &mut Cpu, found: Cpu) {
 
 /// What a text shows of CUDA comes from nvidia-smi, and is often cut short.
 fn update_cuda(listings: &mut Listings, change: impl FnOnce(&mut Platform)) {
-    let known = listings.get(Api::Cuda).listing().and_then(|cuda| cuda.platforms.first());
-    let mut cuda = known.cloned().unwrap_or_default();
+    let mut cuda = listings.cuda_driver().cloned().unwrap_or_default();
     change(&mut cuda);
     let listing = Listing { source: ListingSource::ManagementTool, partial: true, ..Listing::of(cuda) };
     listings.set(Api::Cuda, Inquiry::Answered(listing));
@@ -138,8 +137,8 @@ fn update_cuda(listings: &mut Listings, change: impl FnOnce(&mut Platform)) {
 /// with fewer devices is then the one that they are asking about.
 fn add_opencl(listings: &mut Listings, found: Listing) {
     let rank = |listing: &Listing| {
-        let devices = listing.platforms.iter().flat_map(|platform| &platform.devices);
-        (listing.partial, devices.clone().count(), devices.filter(|device| device.version.is_none()).count())
+        let without_version = listing.devices().filter(|device| device.version.is_none());
+        (listing.partial, listing.devices().count(), without_version.count())
     };
     if listings.get(Api::Opencl).listing().is_none_or(|known| rank(&found) < rank(known) && !found.partial) {
         listings.set(Api::Opencl, Inquiry::Answered(Listing { source: ListingSource::Program, ..found }));

@@ -33,7 +33,8 @@ impl Document for Diff {
             Section::new(title, Table::block([subject, "Before", "After"], rows))
         };
         let mut sections = Vec::from(AREAS.map(section));
-        let (needed, optional) = self.steps.split_at(self.steps.partition_point(|step| !step.is_optional()));
+        let all = &self.later.steps;
+        let (needed, optional) = all.split_at(all.partition_point(|step| !step.is_optional()));
         sections.extend(steps::sections(&self.later, needed, false));
         sections.push(Section::new("", self.asides(optional.len()).into_iter().flatten().map(Block::Aside)));
         Page {

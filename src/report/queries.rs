@@ -56,6 +56,11 @@ impl Assessment {
             .collect()
     }
 
+    /// The verdicts on each goal or, without goals, on each runtime. These are the rows of a matrix.
+    pub fn verdicts_by_goal(&self) -> Vec<Vec<&Verdict>> {
+        steps::grouped(&self.verdicts, |&verdict| (verdict.goal, &verdict.runtime))
+    }
+
     pub(super) fn device_positions(&self) -> HashMap<&str, usize> {
         self.devices
             .iter()

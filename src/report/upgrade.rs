@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::format1::{Assessment, Finding, Fix, Open};
-use crate::db::built_in_optional_fixes;
+use crate::db::BUILT_IN_OPTIONAL_FIXES;
 use crate::steps::{self, FindingOutline, Outline, Question};
 
 impl Assessment {
@@ -16,7 +16,7 @@ impl Assessment {
             verdicts: self.verdict_outlines(),
             findings: self.finding_outlines(question),
         };
-        let plan = steps::plan(&outline, question, &built_in_optional_fixes());
+        let plan = steps::plan(&outline, question, &BUILT_IN_OPTIONAL_FIXES);
         let with_fix = |step: steps::Step| {
             // The longer fixes add alternatives that suit only some of the step's runtimes.
             let fix =

@@ -10,7 +10,7 @@ use std::time::Duration;
 use model::Model;
 use serde::{Deserialize, Serialize};
 
-use crate::machine::{Api, ListedDevice, Machine, Run, RunDevice, RunOutcome, Version};
+use crate::machine::{ListedDevice, Machine, Run, RunDevice, RunOutcome, Version};
 use crate::worker::{Cancel, Ending, Job, REPLY_MARK};
 
 const RUNTIMES: [&str; 3] = ["openvino", "onnxruntime", "pytorch"];
@@ -59,10 +59,7 @@ pub fn run(
     mut on_run: impl FnMut(&Run),
 ) -> Result<Vec<Run>, VerifyError> {
     let (model, mut runs) = (Model::new(), Vec::new());
-    let cuda_devices = machine
-        .listing(Api::Cuda)
-        .and_then(|cuda| cuda.platforms.first())
-        .map_or(&[][..], |cuda| &cuda.devices);
+    let cuda_devices = machine.listings.cuda_driver().map_or(&[][..], |cuda| &cuda.devices);
     for runtime in RUNTIMES {
         let mut request = Request { mark: REPLY_MARK, runtime, model: &model, cuda_devices, skip: 0 };
         // A device that takes the child down costs only its own run: a new child goes on after it.

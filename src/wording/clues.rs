@@ -1,5 +1,7 @@
 //! What was understood of a pasted text, in words.
 
+use super::names::runtime_title;
+use super::words::{list, multiple};
 use crate::machine::{Cpu, Fact, Hardware, InstalledRuntime, Kind, Listing, Platform, Run, System, Target};
 use crate::parts::Knowledge;
 use crate::paste::{MachineSummary, Observation, View, device_name};
@@ -79,7 +81,7 @@ fn topic(kind: Kind) -> &'static str {
 }
 
 fn join(parts: impl IntoIterator<Item = Option<String>>) -> String {
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    list(parts.into_iter().flatten())
 }
 
 fn cpu(cpu: &Cpu) -> String {
@@ -112,11 +114,9 @@ fn device(device: &Hardware, number: Option<u32>, db: &Knowledge) -> String {
 
 fn listing(listing: &Listing) -> String {
     let platforms = listing.platforms.iter().map(|platform| {
-        let names = platform.devices.chunk_by(|a, b| a.name == b.name).map(|run| match run.len() {
-            1 => run[0].name.clone(),
-            count => format!("{count} × {}", run[0].name),
-        });
-        let devices = Some(join(names.map(Some))).filter(|names| !names.is_empty());
+        let namesakes = platform.devices.chunk_by(|a, b| a.name == b.name);
+        let names = namesakes.map(|run| multiple(run.len(), &run[0].name));
+        let devices = Some(list(names)).filter(|names| !names.is_empty());
         let devices = devices.unwrap_or_else(|| "no device".to_owned());
         if platform.name.is_empty() { devices } else { format!("{}: {devices}", platform.name) }
     });
@@ -137,9 +137,9 @@ fn runtime_name<'a>(id: &'a str, db: &'a Knowledge) -> &'a str {
 }
 
 fn runtime(runtime: &InstalledRuntime, db: &Knowledge) -> String {
-    let version = runtime.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+    let title = runtime_title(runtime_name(&runtime.runtime, db), runtime.version.as_deref(), None);
     let build = runtime.build.as_ref().map(|build| format!("{build} build"));
-    join([Some(format!("{}{version}", runtime_name(&runtime.runtime, db))), build])
+    join([Some(title), build])
 }
 
 fn run(run: &Run, db: &Knowledge) -> String {

@@ -67,6 +67,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `8 × H100`, or the name alone if there is only one.
+pub fn multiple(number: usize, name: &str) -> String {
+    if number == 1 { name.to_owned() } else { format!("{number} × {name}") }
+}
+
 /// `gpu0-3, gpu5` for five ids.
 pub fn id_ranges<'a>(ids: impl IntoIterator<Item = &'a str>) -> String {
     let split = |id: &'a str| {

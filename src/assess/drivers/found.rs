@@ -118,8 +118,7 @@ impl<'c> Subject<'c> {
             Fact::Known(library) => library.version.as_deref(),
             Fact::Absent | Fact::NotSeen(_) => None,
         };
-        let reported =
-            machine.listing(Api::Cuda).and_then(|cuda| cuda.platforms.first()?.driver_version.as_deref());
+        let reported = machine.listings.cuda_driver().and_then(|cuda| cuda.driver_version.as_deref());
         let module = machine.software.nvidia_module.known().map(|module| module.version.as_str());
         // WSL's libcuda is numbered 1.1, whatever the driver.
         let versions = [library, self.package_of(driver), reported, module].into_iter().flatten();

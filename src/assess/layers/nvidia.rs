@@ -74,7 +74,7 @@ pub fn below_floor<'c>(
             (*version < floor && !floor.is_in(version)).then(|| DriverAge::Version(version.clone()))?
         }
         None => {
-            let driver = subject.cx.machine.listing(Api::Cuda)?.platforms.first()?;
+            let driver = subject.cx.machine.listings.cuda_driver()?;
             let ceiling = Version::find(driver.version.as_deref()?)?;
             (ceiling.major() < needs.cuda.as_ref()?.major()).then_some(DriverAge::UpToCuda(ceiling))?
         }

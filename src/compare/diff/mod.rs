@@ -7,13 +7,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use pairs::{Pair, pair_up};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::inventory::Inventory;
 use crate::assess::{Qualifier, Status};
 use crate::bench::{Measurement, Test};
 use crate::machine::agree;
-use crate::report::{Assessment, Device, FORMAT_VERSION, Report, Step, Verdict, file_name};
+use crate::report::{Assessment, Device, FORMAT_VERSION, Report, Verdict, file_name};
 use crate::steps::distinct;
 use crate::wording::comparisons::News;
 use crate::wording::words;
@@ -32,11 +32,13 @@ pub struct Diff {
     pub figures_within_noise: usize,
     /// Verdicts and figures that only one of the reports was asked for.
     pub not_compared: usize,
-    /// What the later report says to do.
-    pub steps: Vec<Step>,
-    /// The later report's answer, which holds the findings of those steps.
-    #[serde(skip)]
+    /// The later report's answer. JSON gives only its steps, and the page also shows their findings.
+    #[serde(rename = "steps", serialize_with = "steps_alone")]
     pub later: Assessment,
+}
+
+fn steps_alone<S: Serializer>(assessment: &Assessment, serializer: S) -> Result<S::Ok, S::Error> {
+    assessment.steps.serialize(serializer)
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -107,7 +109,6 @@ impl Diff {
             changes: Vec::new(),
             figures_within_noise: 0,
             not_compared: 0,
-            steps: after.assessment.steps.clone(),
             later: after.assessment.clone(),
         };
         for devices in pairs::devices(before, after) {

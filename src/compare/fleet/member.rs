@@ -87,11 +87,8 @@ impl Member {
         let mut devices: Vec<_> = report.assessment.devices.iter().collect();
         devices.sort_by_key(|device| (device.kind == Kind::Cpu, &device.name));
         let models = grouped(devices.iter().map(|device| device.name.as_str()), |&name| name);
-        let counted = |alike: &Vec<&str>| match alike.len() {
-            1 => alike[0].to_owned(),
-            count => format!("{count} × {}", alike[0]),
-        };
-        let by_goal = grouped(&report.assessment.verdicts, |&verdict| (verdict.goal, &verdict.runtime));
+        let counted = |alike: &Vec<&str>| words::multiple(alike.len(), alike[0]);
+        let by_goal = report.assessment.verdicts_by_goal();
         let trouble = |step: &Step| Trouble {
             title: step.title.clone(),
             severity: *step.severity,

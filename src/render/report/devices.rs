@@ -13,8 +13,7 @@ impl DeviceGroup<'_> {
     /// `8 × H100`, with `gpu0-7` as its note.
     pub fn title(&self) -> Cell {
         let name = match (self.devices.as_slice(), self.verdicts.first()) {
-            ([device], _) => device.name.clone(),
-            ([device, ..], _) => format!("{} × {}", self.devices.len(), device.name),
+            ([device, ..], _) => words::multiple(self.devices.len(), &device.name),
             ([], Some(verdict)) => verdict.device.clone().unwrap_or_else(|| verdict.kind.noun().into()),
             ([], None) => String::new(),
         };

@@ -4,13 +4,12 @@ use crate::assess::Status;
 use crate::machine::Kind;
 use crate::render::page::{Block, Cell, Table};
 use crate::report::{DeviceGroup, Report, Verdict};
-use crate::steps::grouped;
-use crate::wording::{terms, words};
+use crate::wording::{runtime_title, terms, words};
 
 pub fn blocks(report: &Report, groups: &[DeviceGroup<'_>]) -> Vec<Block> {
     let columns: Vec<_> = groups.iter().filter(|group| !group.verdicts.is_empty()).collect();
     let header = [Cell::from("Runtime")].into_iter().chain(columns.iter().map(|group| group.title()));
-    let goals = grouped(&report.assessment.verdicts, |verdict| (verdict.goal, verdict.runtime.clone()));
+    let goals = report.assessment.verdicts_by_goal();
     let rows = goals.iter().filter_map(|verdicts| row(verdicts, &columns)).collect();
     let verdicts = || report.assessment.verdicts.iter();
     let footnotes = [
@@ -36,11 +35,11 @@ fn row(verdicts: &[&Verdict], columns: &[&DeviceGroup<'_>]) -> Option<Vec<Cell>>
     let same_version = verdicts.iter().all(|verdict| verdict.version == first.version);
     let same_build =
         same_version && verdicts.iter().all(|verdict| shown_build(verdict) == first.build.as_deref());
-    let title = match &first.version {
-        _ if same_build => first.runtime_title(),
-        Some(version) if same_version => format!("{} {version}", first.runtime_name),
-        _ => first.runtime_name.clone(),
-    };
+    let title = runtime_title(
+        &first.runtime_name,
+        first.version.as_deref().filter(|_| same_version),
+        first.build.as_ref().filter(|_| same_build),
+    );
     let cell = |verdict: &Verdict| {
         let note = [
             verdict.version.as_deref().filter(|_| !same_version),

@@ -17,7 +17,7 @@ use super::{Icon, Page, ReportView, Screen, Shared, Task, Tone, theme, widgets};
 use crate::assess::Goal;
 use crate::parts::Knowledge;
 use crate::paste::{self, Corrections, Explanation, PasteError, Reading};
-use crate::report::{self, Assessment, Report};
+use crate::report::{self, Report};
 
 pub fn screen() -> Box<dyn Screen> {
     Box::<Explain>::default()
@@ -70,13 +70,17 @@ impl Explained {
         db: &Knowledge,
     ) -> Result<Self, PasteError> {
         let explanation = reading.explain(corrections, db)?;
-        let goal = match choice {
-            Choice::Picked(goal) => goal,
+        let judged = |goal: Option<Goal>| (Report::of_paste(&explanation, db, goal.as_slice()), goal);
+        let (report, goal) = match choice {
+            Choice::Picked(goal) => judged(goal),
             Choice::FromText => {
-                Assessment::of(&explanation.machine, db, &[]).about.runtime.map(|id| Goal::runtime(&id))
+                let overview = Report::of_paste(&explanation, db, &[]);
+                match &overview.assessment.about.runtime {
+                    Some(id) => judged(Some(Goal::runtime(id))),
+                    None => (overview, None),
+                }
             }
         };
-        let report = Report::of_paste(&explanation, db, goal.as_slice());
         Ok(Self { explanation, goal, exported: None, report })
     }
 

@@ -18,7 +18,6 @@ pub use results::runs;
 
 use super::{Icon, theme, widgets};
 use crate::report::Report;
-use crate::steps::grouped;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -65,7 +64,7 @@ impl ReportView {
     fn overview(&mut self, ui: &mut Ui, report: &Report) {
         let assessment = &report.assessment;
         let groups = assessment.device_groups();
-        let rows = grouped(&assessment.verdicts, |verdict| (verdict.goal, verdict.runtime.clone()));
+        let rows = assessment.verdicts_by_goal();
         steps::show(ui, assessment);
         for note in &assessment.notes {
             widgets::beside_icon(ui, Icon::Info, theme::palette(ui).muted, |ui| {
