@@ -84,7 +84,7 @@ pub struct Qualifier {
     pub driver: Option<Availability>,
     /// The database does not have the release, so the answer is estimated from a similar one.
     pub release_is_extrapolated: bool,
-    /// The same for the device.
+    /// The database does not have the device, so the answer is estimated from a similar one.
     pub device_is_extrapolated: bool,
 }
 
@@ -98,8 +98,8 @@ impl Qualifier {
         self.release_is_extrapolated || self.device_is_extrapolated
     }
 
-    /// Whether the reader should be warned of that. A new release hardly ever brings back a device that
-    /// was dropped, so a no needs no warning unless the device itself is a guess.
+    /// Whether to warn the reader that the answer is an estimate. A new release hardly ever brings back a
+    /// device that was dropped, so `unsupported` needs no warning unless the device itself is a guess.
     pub fn warns_of_extrapolation(self, status: Status) -> bool {
         self.device_is_extrapolated || (self.release_is_extrapolated && status != Status::Unsupported)
     }

@@ -1,6 +1,6 @@
 //! What was left out when the facts were gathered.
 
-/// It is a fact like any other, so it is still there when a saved report is assessed again.
+/// A gap is saved with the facts, so the reader is still told of it when a report is assessed again.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Gap {
     /// A pasted text describes these machines, and the facts are those of one, counted from 0.

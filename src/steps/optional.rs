@@ -9,6 +9,7 @@ use crate::assess::{Severity, Status};
 use crate::db::OptionalFix;
 use crate::machine::Kind;
 
+/// Decides whether a finding can wait, from how much already works on its device.
 pub struct Leeway<'a> {
     outline: &'a Outline<'a>,
     /// The database's list of faults whose fix only widens what already works.

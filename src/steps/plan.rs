@@ -46,7 +46,7 @@ pub fn plan(outline: &Outline<'_>, question: Question<'_>, optional_fixes: &[Opt
     Plan { about: question.about(outline), findings, steps }
 }
 
-/// The stretches of the list, in their order.
+/// Where a step stands in the list. The variants are in the order in which their steps are shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Urgency {
     /// A runtime that is needed has no device but the CPU, so "it cannot work" is the answer, unless a pasted

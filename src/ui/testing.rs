@@ -22,12 +22,12 @@ pub fn database() -> Arc<Knowledge> {
     DATABASE.clone()
 }
 
-/// Shared state in which `machine` is the result of the scan.
 /// A machine from its facts, written as a report has them.
 pub fn machine(facts: Value) -> Machine {
     Machine::clone(&serde_json::from_value::<StoredMachine>(facts).unwrap())
 }
 
+/// Shared state in which `machine` is the result of the scan.
 pub fn shared(ctx: &Context, machine: Machine) -> Shared {
     let db = database();
     let scan = Scan::finished(machine, &db);

@@ -92,7 +92,8 @@ impl<V, S: Saved<V>> Saved<Option<V>> for Option<S> {
     }
 }
 
-/// A list with an entry left out would pass for a whole one, so one strange entry makes all of it strange.
+/// If this release cannot read one entry, the whole list counts as unread, because a shorter list would be
+/// taken for a complete one.
 impl<V, S: Saved<V>> Saved<Vec<V>> for Vec<S> {
     fn save(values: &Vec<V>) -> Self {
         values.iter().map(S::save).collect()
@@ -123,7 +124,8 @@ impl Saved<Names> for Vec<String> {
     }
 }
 
-/// A list whose entries stand alone, such as benchmark results, so a strange one costs only itself.
+/// A list whose entries stand alone, such as benchmark results. An entry that this release cannot read is
+/// skipped, and the others are still used.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 #[schemars(inline)]
