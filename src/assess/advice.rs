@@ -100,7 +100,7 @@ pub enum Action<'a> {
     UseOtherRuntime(Vec<Entry<'a, Runtime>>),
     UseOtherDevice {
         application: Entry<'a, Application>,
-        /// One of this machine's that will do.
+        /// Another device of this machine that the application can use.
         device: Option<DeviceKey>,
     },
     UseOtherSystem(Entry<'a, Application>),
@@ -157,7 +157,7 @@ impl Action<'_> {
         self.into()
     }
 
-    /// The database's entry that has its words and commands, if it is one of the named fixes.
+    /// The database entry that holds this action's text and commands, if it is one of the named fixes.
     pub fn named_fix(&self) -> Option<FixId> {
         Some(match self {
             Self::AllocateGpu => FixId::AllocateGpu,
@@ -225,7 +225,7 @@ impl Action<'_> {
 /// The database's commands that put one build of a runtime in place.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Installation<'a> {
-    /// Set where another build is installed, which pip would otherwise take for the one that is wanted.
+    /// Set if another build is installed. Unless that is removed first, pip treats it as the wanted one.
     pub uninstall: Option<&'a str>,
     /// `{version}` in it stands for `version`.
     pub install: &'a str,
@@ -244,7 +244,8 @@ pub enum Aside<'a> {
     DriverMayNotCover,
     DriverNeeded(Entry<'a, Driver>),
     FullPathNeeded,
-    /// The override reaches every GPU of that maker, and the machine has one that needs no override or another.
+    /// The override applies to every GPU of that maker, and this machine has a second GPU that needs either
+    /// no override or a different one.
     OverrideHarmsOtherGpu,
     LongTermRelease(RuntimeRelease<'a>),
     /// The database's note on the release that is advised.

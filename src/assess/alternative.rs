@@ -14,7 +14,8 @@ use super::timeline::Timeline;
 use crate::db::{Layer, Runtime};
 use crate::machine::{Api, Version};
 
-/// Gives a blocker the release and the other runtimes that do run on the device, if there are any.
+/// Adds to a blocker the alternatives that do run on the device, if there are any: another release of this
+/// runtime, and other runtimes.
 pub fn advise<'c>(
     finding: Finding<'c>,
     subject: Subject<'c>,
@@ -49,7 +50,7 @@ pub fn advise<'c>(
         .asides(others.filter(|_| !is_later).map(Aside::OtherRuntimes))
 }
 
-/// Those whose newest release has the device, and a driver for it.
+/// The other runtimes whose newest release supports the device, and for which a driver can be obtained.
 fn other_runtimes<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'_>) -> Vec<Entry<'c, Runtime>> {
     let runs_on_it = |runtime: &&'c Runtime| {
         let rulebook = Rulebook::new(subject.cx, runtime, subject.device);
@@ -78,7 +79,8 @@ pub fn other_build<'c>(refusal: Finding<'c>, goal: &ResolvedGoal<'c>, better: &R
     refusal.severity(Severity::Fault).layer(Layer::Runtime).advise(action)
 }
 
-/// The newest release that runs on the device, for one that is older than any in the database.
+/// Advises an update to the newest release that runs on the device. It is for an installed release that is
+/// older than any in the database, or than the application accepts.
 pub fn update<'c>(goal: &ResolvedGoal<'c>, timeline: &Timeline<'c>) -> Action<'c> {
     let newest = timeline.alternative(None);
     let installation = newest.and_then(|it| replacement(goal, &it.ruling, Some(&it.release.version)));

@@ -32,11 +32,12 @@ pub fn judge<'c>(
                 last_word = Some(variant);
                 break;
             }
-            // What comes later would be the answer only if the device is not one of these.
+            // Too little is known of the device to say whether this variant is for it. The later variants
+            // apply only if it is not, so they cannot be tried either.
             (Fit::Maybe, _) => break,
         }
     }
-    // Trouble with one runtime is not answered by the fact that another would work.
+    // If the text reports trouble with one runtime, it is no help to say that another would work.
     let in_trouble =
         cx.machine.account.as_ref().filter(|it| it.tells_of_trouble).and_then(|it| it.runtime.as_ref());
     if candidates.iter().any(|variant| variant.runtime.as_ref() == in_trouble) {
@@ -54,7 +55,8 @@ pub fn judge<'c>(
     Some(Judgement { verdict, findings })
 }
 
-/// Nobody needs to buy anything for one device's sake while another GPU or accelerator will do.
+/// Where the advice is to use another device, this names the machine's best GPU or accelerator, so that
+/// nobody is told to buy hardware that they do not need.
 pub fn point_to_the_best(judgements: &mut [Judgement<'_>]) {
     let usable = judgements
         .iter()
@@ -86,7 +88,8 @@ fn with_variant<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>, variant: &'c 
     judgement
 }
 
-/// The goal's variant, if it has one, is the database's plain `no` or `unknown`.
+/// Judges a device that no variant has a runtime for. If the goal has a variant at all, it is one that only
+/// records the answer `no` or `unknown`.
 fn without_variant<'c>(
     subject: Subject<'c>,
     goal: &ResolvedGoal<'c>,
@@ -124,7 +127,8 @@ fn without_variant<'c>(
     Judgement { verdict, findings: walk.findings }
 }
 
-/// The general advice is for people who choose and run a runtime themselves.
+/// Replaces advice that is meant for people who choose and run a runtime themselves with advice that an
+/// application's user can follow.
 fn in_its_terms<'c>(mut finding: Finding<'c>, application: &'c Application) -> Finding<'c> {
     match &mut finding.advice.actions[..] {
         [general @ Action::GeneralFix(Cause::OsUnsupported)] if finding.severity == Severity::Blocker => {

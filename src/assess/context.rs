@@ -19,7 +19,8 @@ pub struct Context<'a> {
     pub(super) devices: Vec<IdentifiedDevice<'a>>,
     /// A Jetson's GPU again, under each older JetPack that its owner could choose.
     pub(super) under_older_jetpacks: Vec<IdentifiedDevice<'a>>,
-    /// One nameless device of each kind, to judge a kind that the machine does not have.
+    /// A placeholder device of each kind, with no maker or model. It is judged when somebody asks about a
+    /// kind of device that the machine does not have.
     stand_ins: Vec<IdentifiedDevice<'a>>,
     /// For each CUDA toolkit, the name of a build that was made with it, and what that build needs.
     toolkit_builds: Vec<(BuildId, Needs)>,
@@ -61,7 +62,8 @@ impl<'a> Context<'a> {
         self.db.application_of(self.machine)
     }
 
-    /// As seen; else those of the model, if the machine is known by the CPU's name alone.
+    /// The CPU's instruction sets as they were observed or, if only the CPU's name is known, as the catalog
+    /// gives them for that model.
     pub fn cpu_features(&self) -> Option<&BTreeSet<String>> {
         let seen = self.machine.cpu.known()?.features.known();
         seen.or_else(|| self.cpu_part.as_ref()?.cpu.features.known())
@@ -83,7 +85,7 @@ impl<'a> Context<'a> {
         self.cpu_features().is_none() && (self.machine.is_whole() || self.machine.cpu.is_seen())
     }
 
-    /// The CPU's instruction set; that of nearly every machine where it was not seen.
+    /// The CPU's architecture. If it was not seen, x86_64 is assumed, since nearly every machine has that.
     pub fn host(&self) -> &str {
         let cpus = self.machine.cpu.known().into_iter().chain(self.cpu_part.as_ref().map(|part| &part.cpu));
         cpus.filter_map(|cpu| cpu.architecture.as_deref()).next().unwrap_or("x86_64")
@@ -93,7 +95,7 @@ impl<'a> Context<'a> {
         self.cpu_part.as_ref().is_some_and(|part| part.board.is_some())
     }
 
-    /// As seen, or else that of a Jetson's JetPack.
+    /// The version of glibc as it was observed or, on a Jetson, the one that comes with its JetPack.
     pub(super) fn glibc(&self, device: &IdentifiedDevice<'a>) -> Option<Version> {
         let jetpack = || {
             [device].into_iter().chain(&self.devices).find_map(|it| jetpack::of(it, self.machine, self.db))
@@ -124,7 +126,8 @@ impl<'a> Context<'a> {
         self.machine.system.container.known().is_some()
     }
 
-    /// It is one, a sentence speaks of one, or the application is nearly always run in one.
+    /// True if a container was detected. Where that was not checked, it is also true if the text mentions a
+    /// container, or if the application is nearly always run in one.
     pub fn may_be_in_container(&self) -> bool {
         let is_usual = self.application().is_some_and(|application| application.in_container);
         let is_suggested = is_usual || self.machine.is_hinted(HintTopic::Container);
@@ -135,7 +138,8 @@ impl<'a> Context<'a> {
         self.machine.system.user.known().is_some_and(|user| user.is_root)
     }
 
-    /// The keys under which the database files what differs by place, the most exact first.
+    /// Install commands and package versions differ by system and distribution. These are the database's keys
+    /// for this machine's, with the most specific first.
     pub fn places(&self) -> Vec<Place> {
         let mut places = Place::all_of(&self.machine.system);
         if self.os == Os::Macos && self.machine.system.os.is_none() {
@@ -145,7 +149,8 @@ impl<'a> Context<'a> {
     }
 }
 
-/// By the board's name, by the CPU's, or by a GPU that comes only on one board.
+/// Finds the catalog's entry by the board's name, by the CPU's name, or by a GPU that comes on only one
+/// board.
 fn cpu_part(machine: &Machine, catalog: &Catalog) -> Option<CpuPart> {
     let cpu = machine.cpu.known();
     let mut names = machine.system.board.iter().chain(cpu.and_then(|cpu| cpu.name.as_ref()));

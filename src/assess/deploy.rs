@@ -23,7 +23,8 @@ pub fn deployment<'c>(
 ) -> Option<Deployment<'c>> {
     let Subject { cx, device } = subject;
     let (application, variant) = (goal.application?, goal.variant.filter(|_| ruling.is_some()));
-    // The chips that one name may stand for are all the same card.
+    // A name that may stand for several chips gives one device for each. They are one card, so they must not
+    // raise the device's number.
     let kin = cx.devices.iter().filter(|it| (it.kind, &it.vendor) == (device.kind, &device.vendor));
     let number =
         kin.take_while(|it| it.key != device.key).filter(|it| it.hardware.variant_of.is_none()).count();
@@ -69,8 +70,8 @@ fn container<'c>(
     })
 }
 
-/// Where a node's number was not seen, `/dev/dri/renderD*` becomes its whole folder, and `/dev/hailo*` gets the
-/// device's number.
+/// Where a node's number was not seen, `/dev/dri/renderD*` becomes its whole folder, and `/dev/hailo*` gets
+/// the device's number.
 fn settled(node: &str, number: usize) -> String {
     match node.strip_suffix('*').map(|start| (start, start.rsplit_once('/'))) {
         Some((_, Some((folder, _)))) if folder != "/dev" => folder.to_owned(),

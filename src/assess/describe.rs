@@ -14,7 +14,7 @@ use super::subject::Subject;
 use crate::db::{Availability, Needs};
 use crate::machine::{Api, Fact, KernelTest, Kind};
 
-/// None for a stand-in.
+/// None for a stand-in, which is a placeholder for a device that the machine does not have.
 pub fn device(subject: Subject<'_>) -> Option<Device<'_>> {
     let Subject { cx, device } = subject;
     let (hardware, is_cpu) = (&device.hardware, device.kind == Kind::Cpu);
@@ -67,7 +67,8 @@ pub fn device(subject: Subject<'_>) -> Option<Device<'_>> {
             device.silicon.and_then(|silicon| silicon.chip.year)
         },
         memory_mib,
-        // Only a kernel driver tells this. What an API lists for built-in graphics is part of the system's memory.
+        // Only the kernel driver reports this. The figure that an API lists for built-in graphics is a share
+        // of the system's memory.
         set_aside_mib: hardware
             .memory_mib
             .filter(|_| is_built_in && cx.machine.system.gpu_memory_limit_mib.is_some()),

@@ -30,7 +30,8 @@ pub struct Device<'a> {
     pub name: Option<String>,
     /// Neither an id nor a name says which model it is.
     pub model_is_unknown: bool,
-    /// Nothing shows it but the model of the CPU that it is part of.
+    /// The device itself was not seen. It is inferred, for example from the model of the CPU that it is part
+    /// of.
     pub is_implied: bool,
     pub integrated: Option<bool>,
     pub architecture: Option<&'a str>,
@@ -68,17 +69,18 @@ pub struct Device<'a> {
 pub struct DeviceListing<'a> {
     pub platform: &'a str,
     pub name: &'a str,
-    /// The position among the machine's OpenCL drivers; none if only the ordinary program's view has it.
+    /// The position among the machine's OpenCL drivers. None if the device was listed only through the
+    /// loader, as an ordinary program sees it, and not by a driver that was loaded alone.
     pub driver: Option<usize>,
     pub platform_index: usize,
     pub device_index: usize,
     pub emulated: bool,
 }
 
-/// Where a device stands with its maker's compute driver.
+/// Whether the maker's compute driver still supports a device.
 #[derive(Clone, Debug)]
 pub struct SupportLife<'a> {
     pub stage: LifeStage,
-    /// With a version if that is the last one that covers the device.
+    /// It has a version only if later versions no longer support the device.
     pub driver: DriverRelease<'a>,
 }

@@ -1,4 +1,4 @@
-//! Puts every goal to every device, and gathers the answers.
+//! Judges every goal on every device, and gathers the answers.
 
 use super::context::Context;
 use super::diagnosis::{Diagnosis, Limit};
@@ -66,7 +66,8 @@ pub fn assess<'c>(cx: &'c Context<'c>, goals: &[Goal]) -> Diagnosis<'c> {
     diagnosis
 }
 
-/// Frigate, for example, has an image for JetPack 6 and none for 7. The verdict's needs then name that JetPack.
+/// Frigate, for example, has an image for JetPack 6 and none for 7. The verdict's needs then name that
+/// JetPack.
 fn under_best_jetpack<'c>(
     subject: Subject<'c>,
     judge: impl Fn(Subject<'c>) -> Option<Judgement<'c>>,

@@ -37,7 +37,8 @@ pub enum Limit<'a> {
     LinuxAssumed,
     /// No Python answered the scan, so its packages were not looked at.
     NoPython,
-    /// A whole machine was read without asking its drivers, so every yes rests on their being healthy.
+    /// The machine's files were read but its drivers were not loaded, so every `works` assumes that they are
+    /// healthy.
     DriversUntried,
     PythonJudged(&'a Python),
     OtherPythons(&'a [Python]),
@@ -45,7 +46,8 @@ pub enum Limit<'a> {
     InstalledDatabaseUnusable(&'a DbError),
     UnknownRuntime(RuntimeId),
     Gap(&'a Gap),
-    /// The answer takes these for true, although only sentences name them.
+    /// The answer takes these to be true, although only the writer's prose names them and no tool's output
+    /// does.
     Assumed(Vec<&'a Hint>),
 }
 
@@ -68,10 +70,10 @@ pub struct Verdict<'a> {
     pub api: Option<Api>,
     /// The five layers, from the hardware up.
     pub layers: Vec<LayerCheck<'a>>,
-    /// Positions in the diagnosis: what no fix can help first, then from the hardware up.
+    /// Positions in the diagnosis's findings, sorted by severity and then by layer from the hardware up.
     pub findings: Vec<usize>,
     pub notes: Vec<Note<'a>>,
-    /// None if that was not looked for.
+    /// None if the runtime was not looked for.
     pub is_installed: Option<bool>,
     pub installed_version: Option<&'a str>,
     /// Set if the runtime is not installed.
@@ -81,7 +83,7 @@ pub struct Verdict<'a> {
     pub driver_setting: Option<&'a Setting>,
     /// Set if no release was asked for, the newest has dropped the device, and this older one runs on it.
     pub up_to: Option<RuntimeRelease<'a>>,
-    /// That of the driver which this runtime uses.
+    /// The support life of the driver that this runtime uses.
     pub support_life: Option<SupportLife<'a>>,
     pub timeline: Vec<ReleaseSpan>,
     /// The last release that runs on the device, if every later one has dropped it.
@@ -181,7 +183,7 @@ pub enum Note<'a> {
     PlainInstallFails(&'a BuildId),
     /// The release that was asked for has no package for this device, so the last one that has was judged.
     LastPackageJudged(RuntimeRelease<'a>),
-    /// On Windows, the releases of a driver's branch have numbers up to `last`.
+    /// On Windows, a driver of this branch can have any version number from `branch` to `last`.
     BranchCountsOn {
         branch: &'a Version,
         last: &'a Version,
@@ -197,7 +199,7 @@ pub enum Note<'a> {
     RunDisproved(Problem<'a>),
 }
 
-/// One thing that a yes rests on, with the versions that will do.
+/// One requirement for the device to work, with the versions that meet it.
 #[derive(Clone, Debug)]
 pub struct Need<'a> {
     pub what: Needed<'a>,
@@ -223,7 +225,7 @@ pub enum Needed<'a> {
     },
 }
 
-/// Releases in a row that treat a device alike.
+/// Consecutive releases that have the same level of support for a device.
 #[derive(Clone, Debug)]
 pub struct ReleaseSpan {
     pub first: Version,

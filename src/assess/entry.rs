@@ -66,7 +66,8 @@ pub struct RuntimeRelease<'db> {
     pub within: Option<Entry<'db, Application>>,
 }
 
-/// An error message as the machine printed it. Its line has the names that the signature's sentences refer to.
+/// An error message as the machine printed it. The line is kept because the signature's explanation may refer
+/// to names in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Printed<'a> {
     pub signature: Entry<'a, Signature>,

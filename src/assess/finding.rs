@@ -18,7 +18,7 @@ pub struct Finding<'a> {
     pub causes: Vec<Cause>,
     /// Too little was seen to say which of `causes` it is.
     pub cause_is_open: bool,
-    /// What speaks for the first of several open causes.
+    /// Indirect evidence for the first of several possible causes.
     pub suspicion: Option<Problem<'a>>,
     pub advice: Advice<'a>,
     pub asides: Vec<Aside<'a>>,
@@ -119,7 +119,7 @@ impl<'a> Finding<'a> {
         self.messages().next().is_some()
     }
 
-    /// Whether its cause is settled, so that its advice is a fix or the last word, and not a guess.
+    /// Whether its cause is settled, so that its advice is a fix or a definite no, and not a guess.
     pub fn is_established(&self) -> bool {
         self.stops_it() && !self.cause_is_open
     }

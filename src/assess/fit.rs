@@ -13,7 +13,7 @@ use crate::parts::Market;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     No,
-    /// It turns on something that is not known of the device.
+    /// The answer depends on something that is not known about the device.
     Maybe,
     Yes,
 }
@@ -26,7 +26,8 @@ impl From<Option<bool>> for Fit {
 
 pub fn fit(cx: &Context<'_>, selector: &Selector, device: &IdentifiedDevice<'_>) -> Fit {
     let vendor = device.vendor.as_deref();
-    // Most entries are for another kind or make, and the conditions below search the database.
+    // A shortcut for speed: most entries are for another kind or make of device, and the conditions below
+    // have to search the database.
     if selector.kind.is_some_and(|kind| kind != device.kind) || !agree(&selector.vendor, &device.vendor) {
         return Fit::No;
     }
@@ -50,9 +51,10 @@ pub fn fit(cx: &Context<'_>, selector: &Selector, device: &IdentifiedDevice<'_>)
             .map(|bound| compared_with(bound).map(|age| age.is_some_and(|age| age.is_le()))),
         among(&selector.architectures, architecture.map(|architecture| architecture.id.as_str())),
         among(&selector.chips, device.silicon.map(|silicon| silicon.chip.id.as_str())),
-        // A known chip with no target has none of those listed.
+        // A chip that is known and has no target is a definite mismatch for any list of targets.
         among(&selector.targets, device.target().map(Deref::deref).or(architecture.map(|_| ""))),
-        // Lists of ids hold exceptions, so a chip that is known only by name follows its kin.
+        // Lists of ids hold exceptions to a family's rule. A chip that is known only by name is taken not to
+        // be an exception.
         (!selector.ids.is_empty())
             .then(|| id.map(|id| selector.ids.contains(&id)).or(architecture.map(|_| false))),
         id.map(|id| Some(!selector.except_ids.contains(&id))),
@@ -61,7 +63,8 @@ pub fn fit(cx: &Context<'_>, selector: &Selector, device: &IdentifiedDevice<'_>)
         selector.wsl.map(|wanted| Some(cx.machine.system.wsl2 == wanted)),
         among(&selector.hosts, Some(cx.host())),
         selector.jetpack.as_ref().map(|releases| has_jetpack_in(cx, releases, device)),
-        // Where they were not seen, the entry is passed over for a more modest one.
+        // If the CPU's instruction sets were not seen, the entry does not fit, and one that needs less is
+        // used.
         Some(Some(
             selector
                 .cpu_features
@@ -73,7 +76,8 @@ pub fn fit(cx: &Context<'_>, selector: &Selector, device: &IdentifiedDevice<'_>)
     if least == Fit::Maybe && is_for_others(cx, selector, device) { Fit::No } else { least }
 }
 
-/// Whether a runtime is judged where nobody has asked for it. HailoRT, for example, is only beside a Hailo.
+/// Whether a runtime is judged even though nobody asked for it. HailoRT, for example, is judged only if it is
+/// installed or the machine has a Hailo device.
 pub fn is_shown(cx: &Context<'_>, runtime: &Runtime) -> bool {
     let is_here = |devices: &Selector| cx.devices.iter().any(|device| fit(cx, devices, device) == Fit::Yes);
     runtime.shown_for.as_ref().is_none_or(|list| list.iter().any(is_here))
@@ -81,7 +85,7 @@ pub fn is_shown(cx: &Context<'_>, runtime: &Runtime) -> bool {
 }
 
 fn has_jetpack_in(cx: &Context<'_>, releases: &Range, device: &IdentifiedDevice<'_>) -> Option<bool> {
-    // An NVIDIA GPU of no known model may be a Jetson's only beside an Arm CPU.
+    // An NVIDIA GPU of unknown model could belong to a Jetson, but only if the CPU is an Arm one.
     if jetpack::offered_for(device, cx.db).next().is_none() {
         return (device.silicon.is_some() || cx.host() != "aarch64").then_some(false);
     }
@@ -104,7 +108,8 @@ fn among(list: &[impl Deref<Target = str>], value: Option<&str>) -> Option<Optio
     (!list.is_empty()).then(|| value.map(|value| list.iter().any(|item| **item == *value)))
 }
 
-/// An architecture implies its vendor and kind, which are often known when the chip is not.
+/// Whether the selector names only architectures, chips or targets of another maker or kind of device. The
+/// maker and kind are often known when the chip is not: an AMD card of unknown model cannot be a Pascal.
 fn is_for_others(cx: &Context<'_>, selector: &Selector, device: &IdentifiedDevice<'_>) -> bool {
     // A CPU has no architecture, chip or target in the database; an entry for CPUs says so.
     if device.kind == Kind::Cpu {
@@ -123,7 +128,8 @@ fn is_for_others(cx: &Context<'_>, selector: &Selector, device: &IdentifiedDevic
 }
 
 impl Context<'_> {
-    /// Whether the selector is known to pick this device. A CPU that was not seen is one of no particular make.
+    /// Whether the selector is known to pick this device. A CPU that was not seen is one of no particular
+    /// make.
     pub fn selects(&self, selector: &Selector, key: DeviceKey) -> bool {
         let device =
             self.devices.iter().find(|device| device.key == Some(key)).or_else(|| self.stand_in(key.kind));

@@ -22,7 +22,8 @@ pub fn judge<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>) -> Judgement<'c>
     let is_absent = match (if kind == Kind::Vpu { &cx.machine.usb_bus } else { &cx.machine.pci_bus }, kind) {
         (_, Kind::Cpu) | (Bus::Unreadable(_), _) => false,
         (Bus::Named, _) | (Bus::Read(_), Kind::Vpu) => true,
-        // A text may leave out a card, but not give a driver for built-in graphics that the CPU lacks.
+        // A text may simply not mention a card, so absence is normally not proven. The exception is a text
+        // that expects built-in graphics from a CPU that has none.
         (Bus::LooksWhole | Bus::NotShown, _) => no_igpu.is_some() && expects_igpu(subject, goal),
         // Only on x86 is every GPU and NPU on the PCI bus, and WSL shows none of them there.
         (Bus::Read(_), _) => cx.host().starts_with("x86") && !cx.machine.system.wsl2,
@@ -60,7 +61,7 @@ fn refused<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>) -> Option<Finding<
     {
         return None;
     }
-    // Which release to go back to is told by the newest device of the kind.
+    // No device is known, so the release to go back to is the latest that supports any chip of this kind.
     let chips = cx.db.chips.iter().filter_map(|chip| cx.db.chip(&chip.id));
     let timelines = chips.filter(|silicon| silicon.architecture.kind == kind).map(|silicon| {
         let bare = IdentifiedDevice::bare(kind, Some(silicon.architecture.vendor.clone()));
@@ -91,8 +92,8 @@ fn no_igpu(subject: Subject<'_>) -> Option<Finding<'_>> {
     Some(subject.blocker(Cause::NoIgpu, Problem::NoBuiltInGraphics { cpu: part.cpu.name.as_deref()? }))
 }
 
-/// Whether the text looks for Intel's graphics: it names their driver, or has the complaint of a
-/// runtime that is made for no others.
+/// Whether the writer expects to have Intel graphics: the text names their driver, or has an error from a
+/// runtime that officially supports no other GPUs.
 fn expects_igpu<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>) -> bool {
     let cx = subject.cx;
     let graphics = IdentifiedDevice::bare(Kind::Gpu, cx.cpu().and_then(|cpu| cpu.vendor.clone()));

@@ -23,7 +23,7 @@ fn cpu_name(cx: &Context<'_>, device: &IdentifiedDevice<'_>) -> Option<String> {
 fn device_name(cx: &Context<'_>, device: &IdentifiedDevice<'_>) -> Option<String> {
     let hardware = &device.hardware;
     let from_catalog = hardware.name.as_ref().filter(|_| hardware.chip.is_some());
-    // A card that has fallen off its driver keeps the name of its twins.
+    // A card that the driver no longer lists takes its name from a listed card with the same PCI id.
     let twins =
         cx.devices.iter().filter(|twin| hardware.pci_id.is_some() && twin.hardware.pci_id == hardware.pci_id);
     let from_cuda = [device]

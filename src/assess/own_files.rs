@@ -1,4 +1,5 @@
-//! Judges an installed runtime by what its own files hold, which outranks what the database says of its release.
+//! Judges an installed runtime by what its own files hold, which outranks what the database says of its
+//! release.
 
 use itertools::Itertools;
 
@@ -57,8 +58,8 @@ impl<'c> OwnFiles<'c> {
         }
     }
 
-    /// Whether the files settle what the database cannot, because it lacks the release or the build. A build for
-    /// an unknown CUDA toolkit may need a newer driver than any that is known.
+    /// Whether the installed files prove support for a release or build that the database does not have. They
+    /// cannot for a build with an unknown CUDA toolkit, which may need a newer driver than any known one.
     pub fn vouch_for(self, goal: &ResolvedGoal<'_>) -> bool {
         let driver_floor_is_known =
             self.back_end.api != Api::Cuda || self.subject.cx.needs_of_build(goal.build.as_ref()).is_some();
@@ -90,10 +91,11 @@ impl<'c> OwnFiles<'c> {
             let finding = subject.fault(cause, problem).evidence([Evidence::FileHasCode(file)]);
             walk.findings.push(alternative::other_build(finding, goal, ruling));
         }
-        // The Visual C++ runtime, for example, is not got in the way that CUDA's libraries are.
+        // Libraries have different fixes: the Visual C++ runtime, for example, is not installed like CUDA's.
         let remedy_for = |name: &String| {
             let shared = subject.cx.db.shared_library(name).and_then(|library| library.fix.as_ref());
-            // The library for the CPU may need one of CUDA's, and that back end then knows how to get it.
+            // The CPU's back end may need a CUDA library. The fix is then the one that the CUDA back end
+            // gives.
             let also_lack_it = goal.installed.iter().flat_map(|it| &it.back_ends).filter(|other| {
                 self.back_end.api == Api::BuiltIn
                     && other.files.iter().any(|file| file.missing.contains(name))
@@ -121,11 +123,13 @@ impl<'c> OwnFiles<'c> {
         walk.notes.extend(note.filter(|_| file.bundled.iter().any(is_only_bundled)).map(Note::Rule));
     }
 
-    /// With those that the rule names, which knows their major versions where the file has only a pattern.
+    /// The libraries that the file needs and cannot find, plus the missing ones that the rule names. The rule
+    /// gives the major version where the file has only a pattern such as `.so.*`.
     fn missing(self, file: &BackEndFile, ruling: &Ruling<'_>, walk: &Walk<'_>) -> Vec<String> {
         let Subject { cx, .. } = self.subject;
         let named = ruling.rule.into_iter().flat_map(|rule| &rule.needs.libraries).filter(|(stem, major)| {
-            // PyTorch's CUDA 13 lies in the same folders, and is of no use to a TensorFlow that needs CUDA 12.
+            // PyTorch's CUDA 13 lies in the same folders, and is of no use to a TensorFlow that needs CUDA
+            // 12.
             cx.machine.library(&format!("{stem}.so")).is_absent()
                 && !file.bundled.contains(&format!("{stem}.so.{major}"))
         });

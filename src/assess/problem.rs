@@ -7,7 +7,8 @@ use crate::db::{
 };
 use crate::machine::{Api, BuildId, DeviceId, Os, Target, Version};
 
-/// The device is that of the finding. Reports give a problem's name in kebab case.
+/// The finding that holds a problem says which device it is about. Reports give a problem's name in kebab
+/// case.
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Problem<'a> {
@@ -42,7 +43,7 @@ pub enum Problem<'a> {
         is_certain: bool,
         hides_device: bool,
     },
-    /// A rule says no. It is not sure if the rule or the chip was never checked against a source.
+    /// A rule says no. `is_sure` is false if the rule or the chip was never checked against a source.
     Refused {
         release: RuntimeRelease<'a>,
         reason: Refusal<'a>,
@@ -79,7 +80,7 @@ pub enum Problem<'a> {
     ModuleLeftDeviceOut {
         module: &'a str,
     },
-    /// amdgpu drives the card, and its part for computing has turned the card down.
+    /// amdgpu drives the card, but its compute interface (KFD) has rejected it.
     RefusedForComputing,
     ModuleAndLibrariesDiffer {
         module: Version,
@@ -252,7 +253,7 @@ pub enum Problem<'a> {
         has: RuntimeRelease<'a>,
         needs: &'a Version,
     },
-    /// The variant is the database's plain no, and its note gives the reason.
+    /// The database records that the application does not support the device. The variant's note says why.
     ApplicationRefuses {
         application: Entry<'a, Application>,
         variant: Entry<'a, Variant>,
@@ -265,7 +266,7 @@ pub enum Problem<'a> {
     ProgramMistake(Printed<'a>),
     /// The message's known cause exists only on native Linux, and this is another system.
     MessageOfAnotherSystem,
-    /// The message was printed on the other side of a container's wall.
+    /// The message may come from the container while the host is judged, or the other way round.
     MessageSecondhand,
     /// The message says that there is no code for the GPU, and this exact build has it.
     MessageContradictsBuild(RuntimeRelease<'a>),
@@ -278,7 +279,7 @@ pub enum Problem<'a> {
         right_api: Api,
     },
 
-    // A text that tells of trouble and does not show its cause, and what then speaks for one cause.
+    // A text that reports trouble without showing its cause, and the indirect evidence for a cause.
     NoCauseShown {
         runtime_finds_device: bool,
     },
@@ -325,7 +326,8 @@ impl Problem<'_> {
         matches!(self, Self::ApplicationNeedsCapability { .. } | Self::ApplicationRefuses { .. })
     }
 
-    /// Whether it follows from the database's tables for some part or version. Any other problem was seen.
+    /// Whether the problem was deduced from what the database says of a part or a version. All other problems
+    /// were observed directly.
     pub(super) fn is_deduced(&self) -> bool {
         self.depends_on_release()
             || matches!(

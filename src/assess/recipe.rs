@@ -1,4 +1,5 @@
-//! Everything that a yes rests on: the driver, the kernel, the system, Python, libraries and the board's settings.
+//! Everything that a device needs in order to work: the driver, the kernel, the system, Python, libraries and
+//! the board's settings.
 
 use super::diagnosis::{Need, Needed};
 use super::entry::Entry;
@@ -8,7 +9,8 @@ use super::trial::{Attempt, Trial};
 use crate::db::Range;
 use crate::machine::{Api, Kind, Os, Version};
 
-/// Wheels with a lower number in their tag often need more: PyTorch 1.13 says 2.5, and needs 2.16.
+/// A wheel whose tag names an older glibc than this often needs more than the tag says. PyTorch 1.13's says
+/// 2.5, and it needs 2.16.
 const OLDEST_TELLING_GLIBC: (u64, u64) = (2, 17);
 
 pub fn needs<'c>(

@@ -1,4 +1,4 @@
-//! The findings for a rule's no, and for what the rules leave open.
+//! The findings for a device that a runtime's rules reject, or that they give no answer for.
 
 use super::advice::Action;
 use super::entry::Entry;
@@ -86,7 +86,8 @@ pub fn outside_database<'c>(
     let nearest = goal.ruled_version().filter(|_| goal.coverage == ReleaseCoverage::Outside)?.clone();
     let problem = Problem::ReleaseNotInDatabase { release: goal.release(), nearest, support: *support };
     let finding = subject.unproven(problem);
-    // Whoever has trouble with so old a release gains nothing from proving it, unless no later one would do.
+    // If somebody has trouble with such an old release, an update is better advice than a test run, unless no
+    // later release supports the device.
     let can_be_updated = timeline.alternative(None).is_some() || subject.device.is_nameless();
     Some(match subject.cx.machine.has_trouble() && goal.is_older_than_database() && can_be_updated {
         true => finding.causes(causes).advise(alternative::update(goal, timeline)).sources(&[]),
@@ -94,7 +95,8 @@ pub fn outside_database<'c>(
     })
 }
 
-/// The runtime is older than the application accepts. That can be mended unless later ones have dropped the device.
+/// The runtime is older than the application accepts. An update fixes that, unless the later releases have
+/// dropped the device.
 pub fn below_applications_release<'c>(
     subject: Subject<'c>,
     goal: &ResolvedGoal<'c>,

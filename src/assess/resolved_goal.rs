@@ -62,7 +62,7 @@ impl<'a> ResolvedGoal<'a> {
         let is_newest = named.is_none() && installed.is_none();
         let version = newest_in(named.as_ref()).or(named);
         let is_built_so = |build: &BuildId| runtime.builds.iter().any(|known| known.id == *build);
-        // A probe may name a channel that makes no difference to this runtime's rules.
+        // The scan may report a build name that this runtime's rules do not distinguish. It is then ignored.
         let installed_build = installed
             .and_then(|installed| installed.build.clone())
             .filter(|b| is_built_so(b) || b.names_a_toolkit());
@@ -88,7 +88,8 @@ impl<'a> ResolvedGoal<'a> {
         }
     }
 
-    /// The runtime as an application uses it. Without a variant, the runtime only stands in.
+    /// The runtime as an application uses it. Without a variant, the application's usual runtime is filled in
+    /// as a placeholder.
     pub fn of_application(
         cx: &'a Context<'a>,
         application: &'a Application,
@@ -99,7 +100,8 @@ impl<'a> ResolvedGoal<'a> {
         let runtime = cx.db.runtime(id)?;
         let plain = Self::new(cx, runtime, &Goal::runtime(id), position);
         let as_found = Self { application: Some(application), variant, is_subject: true, ..plain };
-        // A text that tells of trouble may come from any release of the application, so what it shows counts.
+        // A text that reports trouble may come from any release of the application. So the runtime's version
+        // is taken from the text, and not from what the application bundles today.
         let brings_runtime = variant.is_none_or(|it| it.has_own_runtime() || it.runtime.is_none());
         if !brings_runtime || cx.machine.has_trouble() {
             return Some(as_found);
@@ -119,7 +121,8 @@ impl<'a> ResolvedGoal<'a> {
         })
     }
 
-    /// llama.cpp is released several times a day, so the database has the downloads of its current release alone.
+    /// llama.cpp is released several times a day, so the database has the downloads of its current release
+    /// alone.
     pub fn has_no_recipe(&self) -> bool {
         self.runtime.releases.is_empty()
             && self.coverage == ReleaseCoverage::Extrapolated
@@ -166,7 +169,7 @@ impl<'a> ResolvedGoal<'a> {
         }
     }
 
-    /// The release that is judged, whatever its build. An assumed one goes by the runtime's name alone.
+    /// The release that is judged, without its build. If the version is only assumed, it is left out.
     pub fn release(&self) -> RuntimeRelease<'a> {
         RuntimeRelease {
             runtime: Entry(self.runtime),
@@ -199,7 +202,8 @@ impl<'a> ResolvedGoal<'a> {
 
 fn coverage(runtime: &Runtime, version: &Version) -> ReleaseCoverage {
     let (Some(first), Some(last)) = (runtime.releases.first(), runtime.releases.last()) else {
-        // The rules describe today's release. A version of OpenCL is a matter for the driver.
+        // This runtime lists no releases, so its rules describe the current one and any named version is an
+        // estimate. OpenCL is the exception, because its version is checked against the driver.
         return if runtime.is_the_api_itself() {
             ReleaseCoverage::Declared
         } else {

@@ -16,23 +16,24 @@ use crate::machine::{Api, BuildId, Kind, Os, Target, Version};
 /// The answer of the rules for one release and build.
 #[derive(Clone)]
 pub struct Ruling<'a> {
-    /// That of the device.
+    /// The kind of the device.
     pub kind: Kind,
     pub support: Support,
     pub build: Option<&'a Build>,
     /// The rule that decided; none if no rule fits.
     pub rule: Option<&'a Rule>,
-    /// Why not.
+    /// The reasons why the device is not supported.
     pub causes: Vec<Cause>,
-    /// The rule would apply if the device is what it asks for, which is not known.
+    /// Too little is known about the device to say whether the rule applies to it.
     pub unidentified: bool,
     pub code: Code,
-    /// The build has no code for the device, which can be told to run another's.
+    /// Set if the build has no code for this GPU, but a variable can make it run another GPU's code.
     pub target_override: Option<&'a TargetOverride>,
 }
 
 impl<'a> Ruling<'a> {
-    /// The release that its build's package has. ONNX Runtime's package for DirectML, for example, ends at 1.24.4.
+    /// `version`, or the last release that this build was packaged for if that is earlier. ONNX Runtime's
+    /// package for DirectML, for example, ends at 1.24.4.
     pub fn packaged<'v>(&self, version: Option<&'v Version>) -> Option<&'v Version>
     where
         'a: 'v,
@@ -98,7 +99,8 @@ impl<'c, 'a> Rulebook<'c, 'a> {
         Self { cx, runtime, device, rules: rules.collect(), os, variant, is_bundled }
     }
 
-    /// One ruling for each build of the release: what a plain install gives first, then the best.
+    /// One ruling for each build of the release. A build that is made for this kind of device comes first,
+    /// then the one that a plain install gives, then the rest in the database's order.
     pub fn rulings(&self, version: Option<&Version>) -> Vec<Ruling<'a>> {
         let mut builds: Vec<_> = self.runtime.builds_of(version, self.os).map(Some).collect();
         let is_made_for_it = |build: &Build| build.made_for == Some(self.device.kind);
@@ -124,7 +126,7 @@ impl<'c, 'a> Rulebook<'c, 'a> {
         released.zip(introduced).is_some_and(|(released, introduced)| released < introduced)
     }
 
-    /// Those that a user can choose, which are none where an application brings its own.
+    /// The releases that a user can choose from. There are none if an application brings its own copy.
     pub fn releases(&self) -> impl Iterator<Item = &'a Release> {
         let oldest = self.variant.and_then(|variant| variant.oldest_release.as_ref());
         self.runtime
@@ -137,8 +139,8 @@ impl<'c, 'a> Rulebook<'c, 'a> {
         self.os
     }
 
-    /// Whether too little was seen of the system, and the answer would be no on another than the one that is
-    /// assumed.
+    /// Whether a yes depends on a guess about the system. That is so if the operating system, or the version
+    /// of Windows, was not seen, and the answer would be no on another one.
     pub fn hangs_on_unseen_system(&self, version: Option<&Version>) -> bool {
         let Context { machine, db, os, .. } = self.cx;
         let refuses_elsewhere = |rule: &Rule| {
@@ -171,8 +173,8 @@ impl<'c, 'a> Rulebook<'c, 'a> {
             .collect()
     }
 
-    /// Why the system is too old for a release's packages. An installed runtime has evidently got round that, as
-    /// conda's builds do.
+    /// Why the system is too old for a release's packages. An installed runtime has evidently got round that,
+    /// as conda's builds do.
     pub fn outdated_system(&self, version: Option<&Version>, build: Option<&Build>) -> Option<OldSystem<'a>> {
         let machine = self.cx.machine;
         let (part, has) = match self.cx.os {
@@ -190,7 +192,8 @@ impl<'c, 'a> Rulebook<'c, 'a> {
             host: self.cx.host(),
             kind: self.device.kind,
         };
-        // An image has its own C library, but no application runs on a Windows that its runtime has left.
+        // An application that brings its own runtime is not bound by the glibc or macOS that the runtime's
+        // own packages need. It still cannot run on a Windows that the runtime no longer supports.
         let of_runtime = if self.is_bundled && part != SystemPart::Windows {
             Vec::new()
         } else {
@@ -252,7 +255,8 @@ impl<'c, 'a> Rulebook<'c, 'a> {
             return Ruling { support, ..ruling };
         }
         let Some(target) = self.device.target() else {
-            // A chip that is known and has no target predates them.
+            // A chip that is in the database and has no target is older than every target that code is built
+            // for.
             return match self.device.silicon {
                 Some(_) => self.refusal(ruling, vec![Cause::GpuTooOld]),
                 None => Ruling { unidentified: true, ..ruling },
@@ -278,7 +282,7 @@ impl<'c, 'a> Rulebook<'c, 'a> {
         })
     }
 
-    /// A fact that nobody has checked cannot give a no.
+    /// If the rule or the chip was never checked against a source, the answer is `unknown` instead of no.
     fn refusal(&self, ruling: Ruling<'a>, causes: Vec<Cause>) -> Ruling<'a> {
         let is_about_the_chip = !causes.iter().all(|cause| cause.is_categorical());
         let is_checked = ruling.rule.is_some_and(|rule| !rule.unverified)

@@ -56,7 +56,7 @@ fn failure<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>) -> Option<Finding<
         let finding = subject.fault(Cause::RuntimeBroken, Problem::FailsToStart(goal.release()));
         return Some(finding.evidence([error]).machine_wide());
     }
-    // A provider that takes one GPU by itself was never asked about the others.
+    // A provider such as DirectML picks one GPU by itself, so its run says nothing about the others.
     let took_one = anywhere().any(Run::took_a_default_gpu);
     // Every runtime has the CPU, whether or not a pasted list says so.
     let is_left_out = anywhere().next().is_some()
@@ -72,7 +72,8 @@ fn failure<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>) -> Option<Finding<
 
 fn add<'c>(failure: Finding<'c>, walk: &mut Walk<'c>) {
     match walk.findings.iter_mut().find(|finding| finding.stops_it()) {
-        // A known fault explains a device's failure; only the CPU's can explain a failure to start.
+        // A known fault explains why a run failed on this device. But a runtime that does not start at all is
+        // explained only by instructions that the CPU lacks.
         Some(known) if failure.scope != Scope::Machine || known.causes.contains(&Cause::CpuIsaMissing) => {
             known.evidence.extend(failure.evidence);
         }

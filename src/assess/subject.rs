@@ -1,4 +1,4 @@
-//! The device that is being judged, and how findings about it start.
+//! The device that is being judged, and the constructors for findings about it.
 
 use super::advice::Action;
 use super::context::Context;

@@ -9,11 +9,13 @@ const YEARS_TO_BE_ADDED: u32 = 2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Code {
     Native,
-    /// Only as PTX, which the driver compiles, and so must be as new as the toolkit.
+    /// The build has only PTX for this GPU. The driver compiles that, so it must be at least as new as the
+    /// toolkit.
     Ptx,
 }
 
-/// How `compiled_for` serves `target`, or on which side of it the target lies.
+/// The kind of code in `compiled_for` that runs on `target`. If there is none, the error says whether the GPU
+/// is too old or too new for the build.
 pub fn serves(db: &Database, compiled_for: &[CompiledCode], target: &Target) -> Result<Code, Cause> {
     let Some(capability) = target.compute_capability() else {
         return serves_gfx(db, compiled_for, target);
@@ -41,7 +43,8 @@ pub fn serves(db: &Database, compiled_for: &[CompiledCode], target: &Target) -> 
     }
 }
 
-/// AMD's numbers do not tell age (gfx950 is years newer than gfx1030), so the chips' years do.
+/// AMD's target numbers are not in order of age (gfx950 is years newer than gfx1030), so the chips' years are
+/// compared instead.
 fn serves_gfx(db: &Database, compiled_for: &[CompiledCode], target: &Target) -> Result<Code, Cause> {
     let built = compiled_for
         .iter()
@@ -55,7 +58,8 @@ fn serves_gfx(db: &Database, compiled_for: &[CompiledCode], target: &Target) -> 
     Err(if is_old { Cause::GpuTooOld } else { Cause::GpuTooNew })
 }
 
-/// When a target first appeared, or else its kin, which differ from it in the last digit.
+/// The year in which a target first appeared. For an unknown target, it is the first year of those that
+/// differ from it only in the last character, such as gfx803 for gfx805.
 fn year_of(db: &Database, target: &str) -> Option<u32> {
     let first_year = |is_meant: &dyn Fn(&str) -> bool| {
         let chips = db.chips.iter().filter(|chip| chip.target.as_deref().is_some_and(is_meant));

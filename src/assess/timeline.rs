@@ -75,7 +75,7 @@ impl<'a> Timeline<'a> {
                     .map(|build| build.id.clone()),
             })
         };
-        // A build that has ended has no package of the later releases.
+        // A build that was discontinued has no package for the later releases, so those are left out.
         let exists = |it: &ReleaseRuling<'_>| {
             it.ruling.packaged(Some(&it.release.version)) == Some(&it.release.version)
         };

@@ -1,4 +1,5 @@
-//! Follows each build of a release from the device up, and picks the one that answers the goal.
+//! Checks each build of a release against every layer from the device up, and picks the build that answers
+//! the goal.
 
 use super::advice::Action;
 use super::diagnosis::Note;
@@ -25,7 +26,7 @@ pub struct Trial<'c> {
     pub timeline: Timeline<'c>,
 }
 
-/// One build, followed from the device up.
+/// The result of checking one build.
 pub struct Attempt<'c> {
     pub ruling: Ruling<'c>,
     pub walk: Walk<'c>,
@@ -95,11 +96,13 @@ impl<'c> Trial<'c> {
         OwnFiles::of(self.subject, &self.goal, ruling).is_some_and(|files| files.vouch_for(&self.goal))
     }
 
-    /// A change of official build is a fix like any other.
+    /// If the build that was named cannot run on the device and another official build can, the fix is to
+    /// switch.
     fn weigh_named(&self, mut named: Attempt<'c>, mut best: Attempt<'c>) -> Attempt<'c> {
         let blocker = named.walk.findings.iter().find(|finding| finding.severity == Severity::Blocker);
         if let Some(blocker) = blocker {
-            // On a Jetson, a build that is merely not ruled out is no fix. The release for its JetPack is.
+            // On a Jetson, do not advise a build whose support is only unknown. The right advice there is the
+            // release that is made for its JetPack.
             if !best.ruling.is_yes()
                 && jetpack::offered_for(self.subject.device, self.subject.cx.db).next().is_some()
             {
@@ -126,7 +129,8 @@ impl<'c> Trial<'c> {
         let candidates = rulings.iter().filter(|ruling| in_use.is_none() || ruling.api() == in_use);
         let mut attempts: Vec<_> = candidates.map(|ruling| self.attempt(ruling.clone())).collect();
         let rank = |attempt: &Attempt<'_>| {
-            // Of several refusals, that of the build made for this kind of device is the telling one.
+            // If every build refuses the device, the most useful reason comes from the build that is made for
+            // this kind of hardware.
             let is_for_other_hardware = attempt.ruling.causes.iter().any(|cause| cause.is_categorical());
             (self.status(attempt), attempt.ruling.rank(), is_for_other_hardware)
         };
@@ -167,8 +171,8 @@ impl<'c> Trial<'c> {
             walk.findings.extend(self.objection(&ruling));
             return Attempt { ruling, walk };
         };
-        // What its neighbours need says nothing certain of a release or build outside the database. A name
-        // such as cu101 still tells the toolkit.
+        // A release or build that is not in the database may need other things than similar ones do, so their
+        // needs are not applied. A name such as cu101 still shows which CUDA toolkit it needs.
         let mut builds = goal.runtime.builds_of(goal.ruled_version(), subject.cx.os);
         let is_unlisted = !goal.is_bundled
             && goal.build.as_ref().is_some_and(|named| builds.all(|build| build.id != *named));
@@ -222,7 +226,8 @@ impl<'c> Trial<'c> {
         if device.display_only {
             return Some(refusal::display_only(subject));
         }
-        // A pasted list of the runtime's own devices vouches for one whose model is not given.
+        // If the pasted text shows that the runtime lists the device, its unknown model is no reason for
+        // doubt.
         let is_vouched_for = ruling.unidentified
             && device.is_nameless()
             && device.runs.iter().any(|run| run.runtime == goal.runtime.id);

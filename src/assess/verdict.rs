@@ -27,7 +27,9 @@ pub struct Judgement<'c> {
 
 pub fn judge<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>) -> Judgement<'c> {
     let mut trial = Trial::new(subject, goal);
-    // A Jetson gets its releases with JetPack, so there too the newest that it has is no old one.
+    // Normally the newest release is judged. But a Jetson gets its releases with JetPack, and HailoRT has a
+    // separate line of releases for each device. There, the newest release that runs on the device is the
+    // current one, so that is judged.
     let is_jetson = jetpack::offered_for(subject.device, subject.cx.db).next().is_some();
     if goal.is_newest
         && !goal.is_assumed
@@ -39,7 +41,8 @@ pub fn judge<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>) -> Judgement<'c>
     let (mut attempt, set_aside) = account::choose_release(&mut trial);
     let goal = &trial.goal;
     symptoms::weigh(subject, goal, &attempt.ruling, &mut attempt.walk);
-    // A model that ran in the runtime proves nothing of an application, and one that failed counts only in its copy.
+    // A model that ran in the runtime does not prove that an application works. A failed run counts against
+    // an application only if the application uses that same installed copy of the runtime.
     let ran_model =
         !goal.is_bundled && runs::weigh(subject, goal, &mut attempt.walk) && goal.application.is_none();
     account::weigh(&trial, &mut attempt, set_aside);
@@ -52,11 +55,11 @@ pub fn judge<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>) -> Judgement<'c>
 
     let status = trial.status(&attempt);
     if status == Status::Unsupported {
-        // Advice on drivers would only cost time.
+        // No driver can make the device work, so advice on drivers would only waste the user's time.
         attempt.walk.keep_only_blockers();
     } else if attempt.ruling.api().is_some() || ran_model {
         let detail = match goal.installed {
-            // No container reaches a Mac's GPU, so there the runtime is beside the image.
+            // No container can reach a Mac's GPU, so there the runtime runs on the host and not in the image.
             _ if goal.is_in_image() && subject.cx.os != Os::Macos => Detail::InImage,
             Some(_) => Detail::Installed,
             None => Detail::Nothing,
@@ -85,7 +88,8 @@ pub fn judge<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>) -> Judgement<'c>
 fn verdict<'c>(trial: &Trial<'c>, attempt: &Attempt<'c>, status: Status, ran_model: bool) -> Verdict<'c> {
     let (Attempt { ruling, walk }, device, goal) = (attempt, trial.subject.device, &trial.goal);
     let chosen = ruling.build.filter(|_| ruling.api().is_some() && goal.coverage != ReleaseCoverage::Outside);
-    // Trouble comes from the release that is installed, so a stand-in is not shown in its place.
+    // The trouble comes from whichever release is installed, so an assumed version is not shown as if it were
+    // that.
     let is_unknown = goal.is_assumed && trial.subject.cx.machine.has_trouble();
     let build = goal.build.clone().or(chosen.filter(|_| !is_unknown).map(|build| build.id.clone()));
     let is_to_be_installed =
@@ -93,11 +97,12 @@ fn verdict<'c>(trial: &Trial<'c>, attempt: &Attempt<'c>, status: Status, ran_mod
     let version =
         if is_to_be_installed { ruling.packaged(goal.version.as_ref()) } else { goal.version.as_ref() };
     let obstacles = walk.findings.iter().filter(|finding| finding.severity != Severity::Caveat);
-    // The releases that have code for such a device would read as if they ran on it.
+    // If no driver supports the device, a timeline of releases that have code for it would wrongly suggest
+    // that they run on it.
     let has_no_driver = walk.findings.iter().any(|it| matches!(it.problem, Problem::NoDriverCovers(_)));
     Verdict {
         release: RuntimeRelease {
-            // A Mac has one package, which is that for the CPU and has Metal too.
+            // On a Mac, the CPU build also has Metal. Naming it as the build for the GPU would be confusing.
             build: build.filter(|_| {
                 goal.build.is_some()
                     || device.kind == Kind::Cpu
@@ -186,7 +191,8 @@ fn meets_cpu_floors(trial: &Trial<'_>) -> bool {
     }
 }
 
-/// Somebody who names no release asks whether any will do.
+/// Somebody who names no release wants to know whether any release works. So if the newest has dropped the
+/// device, this finds the last one that runs on it.
 fn last_that_works<'c>(trial: &Trial<'c>, newest: &Attempt<'c>) -> Option<(Trial<'c>, Attempt<'c>)> {
     let is_only_the_release = newest.walk.findings.iter().all(|finding| finding.problem.depends_on_release());
     let last = trial.timeline.last_before_drop().filter(|_| trial.goal.is_newest && is_only_the_release)?;
@@ -208,7 +214,7 @@ fn add_prospects<'c>(verdict: &mut Verdict<'c>, trial: &Trial<'c>, attempt: &Att
     if let Some((branch, last)) = coverage.and_then(|it| it.branch.as_ref().zip(it.versions.to.as_ref())) {
         verdict.notes.push(Note::BranchCountsOn { branch, last });
     }
-    // The notes of the runtime's rules speak of its own packages.
+    // The notes on a runtime's rules describe its own packages, not a copy that an application bundles.
     let is_to_the_point = |rule: &&Rule| {
         !goal.is_bundled || goal.variant.is_some_and(|it| it.rules.iter().any(|own| std::ptr::eq(own, *rule)))
     };
@@ -226,7 +232,7 @@ fn add_prospects<'c>(verdict: &mut Verdict<'c>, trial: &Trial<'c>, attempt: &Att
         verdict.notes.insert(0, Note::LastPackageJudged(goal.release()));
     }
     if goal.has_no_recipe() {
-        // Its builds, and what each needs, were others than today's.
+        // An earlier release may have had other builds, with other needs, than the current one.
         (verdict.needs, verdict.release.build) = (Vec::new(), goal.build.clone());
         verdict.notes = vec![Note::OnlyCurrentIsDescribed(Entry(goal.runtime))];
     } else if goal.installed.is_none() && !goal.is_bundled {

@@ -1,4 +1,4 @@
-//! Which devices on a bus are there to compute.
+//! Decides which PCI and USB devices are GPUs or accelerators.
 
 use crate::db::{BusDevices, Watch, admits};
 use crate::machine::{DeviceId, Kind, agree};

@@ -1,4 +1,4 @@
-//! CPUID registers to a processor.
+//! Describes a processor from its CPUID registers.
 
 use std::collections::BTreeSet;
 
@@ -17,7 +17,8 @@ const AMX_STATE: u64 = 0b11 << 17;
 /// `xcr0` says which registers the OS saves; an instruction set that needs others cannot be used.
 pub fn cpuid(reader: impl CpuIdReader, xcr0: u64) -> Cpu {
     let cpuid = CpuId::with_cpuid_reader(move |leaf, subleaf| {
-        // Leaf 7 gives its highest subleaf in EAX. Some processors answer beyond it, and not with zeros.
+        // Leaf 7 gives its highest subleaf in EAX. Some processors return non-zero values for higher
+        // subleaves, which would be misread as features.
         if leaf == 7 && subleaf > reader.cpuid2(7, 0).eax {
             return CpuIdResult { eax: 0, ebx: 0, ecx: 0, edx: 0 };
         }
@@ -44,7 +45,7 @@ pub fn cpuid(reader: impl CpuIdReader, xcr0: u64) -> Cpu {
 
 fn features(cpuid: &CpuId<impl CpuIdReader>, xcr0: u64) -> BTreeSet<String> {
     let [avx, avx512, amx] = [AVX_STATE, AVX512_STATE, AMX_STATE].map(|state| xcr0 & state == state);
-    // A hypervisor may hide a base set and leave the bits of its extensions, which are then of no use.
+    // A hypervisor may hide AVX and still report extensions of it, such as AVX2. They cannot be used then.
     let avx = avx && cpuid.get_feature_info().is_some_and(|leaf| leaf.has_avx());
     let mut features = Vec::new();
     if let Some(leaf) = cpuid.get_feature_info() {

@@ -1,4 +1,4 @@
-//! The text of `/proc/cpuinfo` to a processor.
+//! Describes a processor from the text of `/proc/cpuinfo`.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use crate::machine::{Cpu, Fact};
 /// Stands for a hypervisor that shows itself without giving its name.
 pub const UNNAMED_HYPERVISOR: &str = "unknown";
 
-/// `None` if the text describes no processor. A cut text gives what it holds.
+/// `None` if the text describes no processor. A truncated text gives as much as it contains.
 pub fn cpuinfo(text: &str) -> Option<Cpu> {
     let number = |key| field(text, key).and_then(|value| value.parse().ok());
     let count = |count: usize| u32::try_from(count).ok().filter(|count| *count > 0);
@@ -43,7 +43,8 @@ fn add_x86_flags(cpu: &mut Cpu, flags: &str) {
     let mut features = kernel_features(flags);
     // Here the name means AMD's memory encryption, not Arm's matrix extension.
     features.remove("sme");
-    // A whole list starts with `fpu`; a shortened one proves nothing by leaving `lm` out.
+    // A missing `lm` (long mode) means a 32-bit CPU, but only if the list is complete. A complete list starts
+    // with `fpu`.
     let is_32_bit = has("fpu") && !has("lm") && !features.contains("sse4.1") && !features.contains("cx16");
     cpu.architecture = Some(if is_32_bit { "x86" } else { "x86_64" }.to_owned());
     cpu.x86_64_level = x86_64_level(&features).filter(|_| !is_32_bit);

@@ -1,4 +1,5 @@
-//! What a person's text tells besides facts: whether there is trouble, with what, and what is only hinted.
+//! What a pasted text says besides facts: whether the writer has trouble, with what, and what they only
+//! mention in passing.
 
 use std::collections::BTreeSet;
 
@@ -32,11 +33,12 @@ impl Account {
     }
 }
 
-/// Something that only the text's sentences name, and that no tool or labelled field shows.
+/// Something that only the writer's prose mentions, and that no tool's output or labelled field shows.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Hint {
     pub topic: HintTopic,
-    /// Several names are rivals: the text does not show which of them is this machine's.
+    /// If there are several, the text does not show which of them is this machine's. They are then called
+    /// rivals.
     pub names: Vec<String>,
 }
 

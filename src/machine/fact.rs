@@ -24,7 +24,7 @@ impl<T> Fact<T> {
         Self::NotSeen(reason.into())
     }
 
-    /// The result of a look that succeeded.
+    /// The result of a search that was completed, so `None` means that the thing is absent.
     pub fn seen(value: Option<T>) -> Self {
         value.map_or(Self::Absent, Self::Known)
     }

@@ -9,12 +9,12 @@ pub enum Gap {
     OtherMachines { titles: Vec<String>, chosen: usize },
     /// A pasted text has several OpenCL listings, and the one with the fewest devices was kept.
     OtherListings,
-    /// A pasted text has more in it than a reader keeps.
+    /// A pasted text gave more facts than infercheck keeps, so the later ones were left out.
     RestOfText,
     /// Part of a pasted text is in an encoding other than that of the rest.
     OtherEncoding,
     /// A verification ran no model through these runtimes.
     NotRun(Vec<RuntimeId>),
-    /// A later release saved facts that this one cannot read, such as a run through an API that is new.
+    /// A later release of infercheck saved facts that this one cannot read, such as a run through a new API.
     NewerFacts,
 }

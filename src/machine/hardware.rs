@@ -53,18 +53,19 @@ impl Hardware {
     pub const NO_DRIVER_CODE: u32 = 28;
 }
 
-/// How much of a bus was seen, which decides what it means that a device is not among the machine's.
+/// How much of a bus was seen. That decides whether a device that is not listed is really absent.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Bus {
     /// All of its devices, this many, were read. A device that is missing is not there.
     Read(usize),
     /// The machine is made of the parts that somebody named, and has no others.
     Named,
-    /// A pasted list of it looks unfiltered, so a device that it lacks is in doubt.
+    /// A pasted list of the bus looks unfiltered. A device that it lacks is probably absent, but not
+    /// certainly.
     LooksWhole,
     /// It was to be read and could not be, for this reason.
     Unreadable(String),
-    /// Nothing shows it.
+    /// There is no information about the bus.
     #[default]
     NotShown,
 }

@@ -74,7 +74,8 @@ impl Inquiry {
     }
 }
 
-/// One answer. In OpenCL, no platforms and no failure is error -1001.
+/// What an API answered when it was asked for its devices. OpenCL's error -1001 (no platform found) is stored
+/// as a listing with no platforms and no failure.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Listing {
@@ -197,7 +198,7 @@ impl ListedDevice {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
     pub kind: FailureKind,
-    /// The signal, exit status or error, with the driver's last words if it left any.
+    /// The signal, exit status or error, with the last line that the driver printed, if any.
     pub detail: String,
 }
 

@@ -70,7 +70,7 @@ pub struct Machine {
     pub runs: Vec<Run>,
     /// Error messages recognised in pasted text.
     pub symptoms: Vec<Symptom>,
-    /// Set where somebody has told of the machine in a text.
+    /// Set if the machine is known from a text that somebody wrote or pasted.
     pub account: Option<Account>,
     pub looked_for: LookedFor,
     pub gaps: Vec<Gap>,

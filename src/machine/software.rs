@@ -99,12 +99,12 @@ pub struct InstalledRuntime {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Service {
     pub name: String,
-    /// None if only drop-ins were found, which do not say.
+    /// None if only systemd drop-in files were found, and they do not name the user.
     pub user: Option<String>,
     pub groups: Vec<String>,
     /// Those of its variables that were looked for.
     pub variables: BTreeMap<String, String>,
-    /// One of its files of variables is there and could not be read, so it may have more.
+    /// One of its environment files exists and could not be read, so it may have more variables.
     pub has_unread_file: bool,
 }
 

@@ -6,6 +6,7 @@ pub struct Symptom {
     pub signature: String,
     /// The line that it matched or, of a long line, the part around the match.
     pub text: String,
-    /// It was printed on the other side of a container's wall, so this machine may never have printed it.
+    /// It may have been printed in the container while the facts are the host's, or the other way round. So
+    /// it may not be about this machine at all.
     pub secondhand: bool,
 }

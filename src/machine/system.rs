@@ -36,7 +36,7 @@ pub struct System {
     /// On a Jetson, the release of JetPack, where a text names it: `6.2`.
     pub jetpack: Option<String>,
     pub memory_mib: Option<u64>,
-    /// How much of that memory a GPU may use, where amdgpu tells it or somebody has set it on a Mac.
+    /// How much of that memory a GPU may use, if amdgpu reports it or somebody has set it on a Mac.
     pub gpu_memory_limit_mib: Option<u64>,
     pub user: Fact<User>,
     /// The container engine: `docker`, `podman`, `kubernetes`, ... Absent: not in a container.

@@ -10,7 +10,7 @@ use crate::machine::{Api, ListedDevice, Listing, Machine, Platform};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Address {
-    /// The driver's library, or `None` for the view that an ordinary program gets.
+    /// The driver's library, or `None` to go through the loader as an ordinary program does.
     pub driver: Option<String>,
     pub platform: usize,
     pub device: usize,
@@ -19,8 +19,8 @@ pub struct Address {
 type Listed<'a> = (Address, &'a Platform, &'a ListedDevice);
 
 impl Address {
-    /// Every listed device once: through its own driver, so that a broken neighbour does no harm,
-    /// or through the loader if no known driver has its platform.
+    /// Every listed device, once each. A device is addressed through its own driver, so that another driver's
+    /// crash cannot affect it. The loader is used only if no known driver has the device's platform.
     pub fn all(machine: &Machine) -> Vec<Listed<'_>> {
         let drivers = machine.opencl.drivers.known().into_iter().flatten();
         let mut all: Vec<_> = drivers

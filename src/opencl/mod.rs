@@ -1,5 +1,5 @@
-//! The OpenCL calls that children make. Only `Address::{all, prepare}` and `isolate` are for the
-//! main process; everything else loads a driver.
+//! The OpenCL calls that child processes make. Only `Address::{all, prepare}` and `isolate` are for the main
+//! process; everything else loads a driver.
 
 mod address;
 mod error;

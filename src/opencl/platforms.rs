@@ -31,11 +31,12 @@ const MAX_PLATFORMS: u32 = 64;
 /// Sets a child's environment so that the loader loads no driver but this one. With `None` the child
 /// keeps the user's environment.
 pub fn isolate(command: &mut Command, driver: Option<&str>) {
-    // Only opencl3 heeds this, and it would give the child a loader that other programs do not get.
+    // Only the opencl3 crate reads this, and it would give the child a loader that other programs do not get.
     command.env_remove("OPENCL_DYLIB_PATH");
     if let Some(library) = driver {
-        // ocl-icd takes the first as a library and ignores the second. Khronos's loader finds no
-        // folder in the first, and loads the second.
+        // The two loaders need different variables. ocl-icd loads the library in `OCL_ICD_VENDORS` and
+        // ignores `OCL_ICD_FILENAMES`. Khronos's loader expects a folder in the first, so it finds no driver
+        // there, and loads the library in the second.
         command.env("OCL_ICD_VENDORS", library).env("OCL_ICD_FILENAMES", library);
     }
 }
@@ -59,7 +60,7 @@ fn open(name: &str) -> Result<Library, libloading::Error> {
         // SAFETY: as below.
         return unsafe { Library::load_with_flags(name, LOAD_WITH_ALTERED_SEARCH_PATH) }.map(Into::into);
     }
-    // SAFETY: this runs the library's own code, in a child that exists to bear the consequences.
+    // SAFETY: this runs the library's own code, but in a child process, where a crash does no harm.
     unsafe { Library::new(name) }
 }
 
@@ -106,7 +107,7 @@ fn platforms_of_driver(library: &str) -> Result<Vec<Platform>, Failure> {
         status = unsafe { get_ids(count, ids.as_mut_ptr(), ptr::null_mut()) };
     }
     if !function(c"clIcdSetPlatformDispatchDataKHR").is_null() {
-        // Under `cl_khr_icd` 2.0 the loader can forward calls only to a platform that it has met.
+        // Under `cl_khr_icd` 2.0, the loader can forward calls only to a platform that it has listed itself.
         let _ = get_platforms();
     }
     // Loaders read any error as "no platform", and drivers rely on it: without a GPU, Intel's

@@ -1,7 +1,8 @@
 //! Doing what a step says makes its findings go away.
 //!
-//! Each action is played out on the facts, with the action's own parameters. What drivers listed before is
-//! kept wherever the action does not change it, so a finding cannot go merely for want of evidence.
+//! Each action is simulated by changing the machine's facts, using the action's own parameters. The drivers'
+//! listings are kept unless the action would change them, so a finding cannot disappear just because its
+//! evidence was removed.
 
 use super::machines::{DB, MACHINES, TestMachine, assert_none};
 use crate::assess::{Action, Context, Device, Finding, Goal, Problem, RuntimeRelease, Severity, assess};
@@ -84,7 +85,7 @@ impl Repair<'_> {
             | Action::TellCausesApart { .. }
             | Action::UseOtherRuntime(_)
             | Action::UseOtherSystem(_) => return false,
-            other => panic!("no test machine had the action {other:?} so far; play it out here"),
+            other => panic!("no test machine had the action {other:?} so far; simulate it here"),
         }
         true
     }
@@ -116,7 +117,7 @@ impl Repair<'_> {
                 self.machine.hardware.push(Hardware { name: device.name.clone(), ..Hardware::default() });
             }
             Problem::RunFailed(_) | Problem::FailsToStart(_) => self.machine.runs.clear(),
-            other => panic!("no test machine had a general fix for {other:?} so far; play it out here"),
+            other => panic!("no test machine had a general fix for {other:?} so far; simulate it here"),
         }
         true
     }
@@ -228,7 +229,7 @@ fn fails_its_kernel(entry: &OpenClDriver) -> bool {
     })
 }
 
-/// For each finding of each step that can be played out, whether it is still there afterwards.
+/// For each finding of each step that can be simulated, whether it is still there afterwards.
 fn outcomes(test: &TestMachine, goal: &Goal) -> Vec<Result<(), String>> {
     let goals = std::slice::from_ref(goal);
     let cx = Context::new(&test.machine, &DB);

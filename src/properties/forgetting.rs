@@ -30,7 +30,8 @@ const UNSEEN_IF_NULL: [&str; 17] = [
 fn ways_to_forget(saved: &Value) -> Vec<Vec<(String, Value)>> {
     let mut single = Vec::new();
     find_facts(saved, "", &mut single);
-    // A list is forgotten together with the record that it was made.
+    // A list is forgotten together with the record of its search. Otherwise the empty list would mean
+    // "absent".
     let lists: [&[&str]; 5] = [
         &["/nodes/present", "/nodes/listed"],
         &["/software/libraries", "/looked_for/libraries"],
@@ -61,8 +62,8 @@ fn find_facts(value: &Value, place: &str, found: &mut Vec<(String, Value)>) {
 }
 
 fn surer(before: &Verdict<'_>, after: &Verdict<'_>) -> Option<&'static str> {
-    // "There is no such device" is a no already. Without the bus, a release that has dropped that whole kind
-    // of device still gives a no.
+    // A change from `absent` to `unsupported` is allowed, because both mean no. It happens when the bus is
+    // forgotten and the release has dropped that whole kind of device.
     if after.status == Status::Unsupported && before.status < Status::Unsupported {
         Some("became unsupported")
     } else if after.qualifier.official && !before.qualifier.official {

@@ -1,4 +1,5 @@
-//! A device's verdicts do not depend on the order of the devices, or on a device that has nothing to do with it.
+//! A device's verdicts do not depend on the order of the devices, or on a device that has nothing to do with
+//! it.
 
 use itertools::Itertools;
 
@@ -6,7 +7,8 @@ use super::machines::{DB, MACHINES, TestMachine, assert_none};
 use crate::assess::{Context, assess};
 use crate::machine::{Fact, Hardware, Kind, Machine, PciAddress};
 
-/// Each verdict in brief. A device is told by its address and name, because its id depends on the order.
+/// A summary of each verdict. A device is identified by its address and name, because its id depends on the
+/// order.
 fn verdicts(test: &TestMachine, machine: &Machine) -> Vec<String> {
     let cx = Context::new(machine, &DB);
     let diagnosis = assess(&cx, &test.goals);

@@ -149,7 +149,8 @@ fn healthy_scan(looked_up: &Machine) -> Machine {
     Machine::clone(&serde_json::from_value::<StoredMachine>(scan).unwrap())
 }
 
-/// The labels of the CPUs, or else of the cards, all of whose devices have a driver.
+/// The labels of the catalog's CPUs or, if `cpus` is false, of its cards. Only those are included for which
+/// `stack` has a driver for every device.
 fn names(cpus: bool) -> Vec<String> {
     let has_drivers = |model: &&Model| {
         let machine = lookup(&[model.label()], Some(Os::Linux), &DB).unwrap();

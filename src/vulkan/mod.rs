@@ -20,10 +20,12 @@ impl Vulkan {
     pub fn open(version: u32) -> Result<Option<Self>, Failure> {
         let error = |detail| Failure { kind: FailureKind::Error, detail };
         let loader = load_library(LIBRARY)?;
-        // `ash` would panic on calling a function that the loader lacks, as one of Vulkan 1.0 lacks the second.
+        // `ash` panics if it calls a function that the loader lacks, so check first. A Vulkan 1.0 loader
+        // lacks the second of these.
         let [get_instance_proc_addr, queries] = ["vkGetInstanceProcAddr", "vkGetPhysicalDeviceProperties2"]
             .map(|name| {
-                // SAFETY: the first has this type in the specification, and the second is never called through it.
+                // SAFETY: the first has this type in the specification, and the second is never called
+                // through it.
                 let function = unsafe { loader.get::<vk::PFN_vkGetInstanceProcAddr>(name.as_bytes()) };
                 function.map(|function| *function).map_err(|_| error(format!("the loader has no {name}")))
             });

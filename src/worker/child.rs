@@ -15,7 +15,7 @@ pub struct Replies(());
 impl Replies {
     pub fn send(&self, reply: &impl Serialize) {
         let sent = serde_json::to_string(reply).map_err(io::Error::from).and_then(|json| {
-            // The leading line break ends whatever a driver has left unfinished on the same pipe.
+            // A driver may have printed half a line to the same pipe, so the reply starts with a line break.
             io::stdout().write_all(format!("\n{REPLY_MARK}{json}\n").as_bytes())
         });
         if sent.is_err() {

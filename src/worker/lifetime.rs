@@ -53,15 +53,18 @@ mod system {
     use std::process::{Child, Command, Stdio};
 
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Option<Family>)> {
-        // If this program is killed, the guard's pipe closes and it ends the group, grandchildren included.
+        // The guard is a shell that waits on a pipe from this program. If this program is killed, the pipe
+        // closes and the guard kills the whole process group, grandchildren included.
         let mut guard = Command::new("/bin/sh");
         guard.args(["-c", "read line; kill -9 0"]).env_clear().process_group(0);
         let guard = guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
         // Without a shell the child leads a group of its own.
         let mut family = Family { group: guard.as_ref().map_or(0, |guard| guard.id().cast_signed()), guard };
         if family.guard.is_some() {
-            // Under qemu-user, `spawn` can return before the guard has made its group, which the child could then not join.
-            // SAFETY: a plain system call on this process's own child. It fails harmlessly if the group is already made.
+            // Under qemu-user, `spawn` can return before the guard has made its group, which the child could
+            // then not join.
+            // SAFETY: a plain system call on this process's own child. It fails harmlessly if the group is
+            // already made.
             unsafe { libc::setpgid(family.group, family.group) };
         }
         #[cfg(target_os = "linux")]
@@ -81,7 +84,7 @@ mod system {
         }
         // A crash is an expected answer here, and dumping a driver's memory takes seconds.
         #[cfg(target_os = "linux")]
-        // SAFETY: a plain system call, which may be given no place for the old limit.
+        // SAFETY: a plain system call, whose pointer for the old limit may be null.
         unsafe {
             libc::prlimit(
                 id,

@@ -16,7 +16,8 @@ use super::lifetime::{self, Tethered};
 use super::{REPLY_MARK, SUBCOMMAND};
 
 const POLL: Duration = Duration::from_millis(20);
-/// How long the pipe is read after a child has ended, should an escaped descendant keep it open.
+/// How long the pipe is still read after a child has ended. The limit is needed because a process that the
+/// child started may survive it and keep the pipe open.
 const DRAIN: Duration = Duration::from_millis(1500);
 /// Longer lines are cut, so that a driver which prints without end cannot fill memory.
 const MAX_LINE_BYTES: u64 = 1 << 20;
@@ -42,7 +43,8 @@ impl Cancel {
 pub enum Ending {
     /// With status 0. A driver can call `exit(0)` too, so check that the last reply came.
     Exited,
-    /// By a signal or with another status; holds that and the last line that it printed.
+    /// It ended by a signal or with a non-zero status. The text gives that, and the last line that it
+    /// printed.
     Died(String),
     TimedOut,
     Cancelled,
@@ -73,15 +75,18 @@ impl Job {
         Ok(Self { command, deadline })
     }
 
-    /// A script in `python`. It is passed as an argument, so it must stay under Windows' limit of 32,000 characters.
+    /// A script in `python`. It is passed as an argument, so it must stay under Windows' limit of 32,000
+    /// characters.
     pub fn python(python: &Path, script: &str, deadline: Duration) -> Self {
         Self::python_with(python, &[], script, deadline)
     }
 
-    /// The same, for a script that imports `modules`. Each is a name with its source, and may import those before it.
+    /// The same, for a script that imports `modules`. Each is a name with its source, and may import those
+    /// before it.
     pub fn python_with(python: &Path, modules: &[(&str, &str)], script: &str, deadline: Duration) -> Self {
         let mut command = Command::new(python);
-        // The current folder leaves the module path first, lest a `torch.py` in it be imported.
+        // The current folder is first removed from the module path, so that a `torch.py` in it is not
+        // imported.
         let mut program = "import sys; sys.path[:] = [folder for folder in sys.path if folder]; ".to_owned();
         for &(name, source) in modules {
             let source = serde_json::Value::from(source);
@@ -162,7 +167,8 @@ impl Job {
             }
         };
 
-        // Its last replies may still be on their way. Ending its descendants closes the pipe behind them.
+        // The child's last replies may still be in the pipe. Killing its descendants closes the pipe, so the
+        // reading below stops after those replies.
         drop(child);
         let give_up = Instant::now() + DRAIN;
         let time_left = || give_up.checked_duration_since(Instant::now());
@@ -203,7 +209,8 @@ mod tests {
     #[test]
     fn replies_sent_just_before_the_end_all_arrive() {
         let mut command = Command::new("sh");
-        // The sleeper keeps the pipe open, and the slow listener lets the child end far ahead of it.
+        // `sleep` keeps the pipe open, and the replies are read slowly so that the child ends long before the
+        // last.
         command.args(["-c", &format!("sleep 60 & seq -f '{REPLY_MARK}%g' 100; echo goodbye; exit 3")]);
         let mut replies = Vec::new();
         let ending =

@@ -1,4 +1,5 @@
-//! The findings that no device's layers give: each error taken on its own, and the lack of any error.
+//! Findings that do not come from checking a device's layers: what an error means when it is taken on its
+//! own, and what to say when a text reports trouble but shows no cause.
 
 use super::{ranking, standing};
 use crate::assess::advice::Action;
@@ -22,7 +23,7 @@ pub fn no_cause_shown<'c>(circumstances: Circumstances<'_, 'c>, runtime_finds_de
     circumstances.subject.doubt(Layer::Runtime, problem).causes(&causes).open()
 }
 
-/// For a kind of device of which none was seen: what the weightiest error means, if there is one.
+/// Used where no device of this kind was seen. Explains the most informative error, if the text has one.
 pub fn without_device<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>) -> Option<Finding<'c>> {
     Some(of_error(subject, goal, symptoms::weightiest(subject, goal)?))
 }
@@ -44,7 +45,8 @@ fn of_error<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>, printed: Printed<
     finding.and_then(depends_on_the_card.then_some(Action::NameTheCard))
 }
 
-/// They belong to no verdict. `steps` shows an error's own finding wherever no verdict explains that error.
+/// Findings that are attached to no verdict. `steps` shows such a finding for an error only if no verdict
+/// explains that error.
 pub fn beside_the_verdicts<'c>(cx: &'c Context<'c>, goals: &[Goal]) -> Vec<Finding<'c>> {
     let Some(account) = &cx.machine.account else { return Vec::new() };
     let goal = goals.first().cloned().or(account.runtime.as_deref().map(Goal::runtime));
@@ -66,7 +68,7 @@ pub fn beside_the_verdicts<'c>(cx: &'c Context<'c>, goals: &[Goal]) -> Vec<Findi
         let signature = printed.signature.0;
         let remark = |problem| subject.caveat(Layer::Runtime, problem).sources(&signature.sources);
         Some(match signature.weight {
-            // With a goal, the verdict's notes have these.
+            // When a goal was given, harmless messages already appear in the verdict's notes.
             Weight::Harmless if signature.finds_device || !goals.is_empty() => return None,
             Weight::Program => remark(Problem::ProgramMistake(printed))
                 .advise(Action::ChangeProgram(printed))
@@ -92,7 +94,8 @@ pub fn beside_the_verdicts<'c>(cx: &'c Context<'c>, goals: &[Goal]) -> Vec<Findi
     findings.map(|finding| finding.suited_to(runtime).machine_wide()).collect()
 }
 
-/// Programs try every maker's library and log each miss, on the way to the device that they do find.
+/// Programs try each maker's library in turn and log every failure. So "no device found" means nothing if it
+/// is about another maker's or another kind of device, or if the device was found afterwards.
 fn is_beside_the_point<'c>(signature: &Signature, cx: &'c Context<'c>, goal: &ResolvedGoal<'c>) -> bool {
     let mut devices =
         cx.devices.iter().filter(|it| Some(it.kind) == signature.kind && it.presence == Presence::Seen);

@@ -1,8 +1,10 @@
-//! Weighs a verdict against the text that it was drawn from. Somebody who pastes a text has a problem, so the
-//! lack of a known fault is no all-clear, and a cause that the text does not show stays open.
+//! Checks a verdict against the pasted text that it is based on (the "account"). Somebody who pastes a text
+//! usually has a problem, so finding no known fault does not mean that all is well. A cause that the text
+//! does not prove stays "open": it is offered as a possibility, with a way to confirm it.
 //!
-//! `release` keeps an assumed release from being blamed, and `standing` decides which causes are established.
-//! For the others, `suspicions` finds what speaks for a cause, and `ranking` orders them and asks for more.
+//! `release` avoids blaming a release that the writer may not have, and `standing` decides which causes are
+//! established. For the open ones, `suspicions` looks for indirect evidence, and `ranking` sorts them and
+//! asks for more information.
 
 mod loose_ends;
 mod ranking;
@@ -23,7 +25,8 @@ use super::subject::Subject;
 use super::symptoms::{self, Circumstances};
 use super::trial::{Attempt, Trial};
 
-/// `set_aside` are the faults of an assumed release, which may still be the likeliest cause.
+/// `set_aside` holds the faults of a release that was only assumed to be installed. They are not reported as
+/// facts, but one of them may still be the likeliest cause.
 pub fn weigh<'c>(trial: &Trial<'c>, attempt: &mut Attempt<'c>, set_aside: Vec<Finding<'c>>) {
     let (subject, goal) = (trial.subject, &trial.goal);
     if subject.cx.machine.account.is_none() {
@@ -50,7 +53,7 @@ pub fn weigh<'c>(trial: &Trial<'c>, attempt: &mut Attempt<'c>, set_aside: Vec<Fi
     attempt.walk.findings = weighed.collect();
 }
 
-/// For a finding that no walk through the layers has led to.
+/// The same as `weigh`, for a finding that was made without checking the layers.
 pub fn weigh_alone<'c>(finding: Finding<'c>, subject: Subject<'c>, goal: &ResolvedGoal<'c>) -> Finding<'c> {
     standing::weigh(finding, Circumstances { subject, goal, ruling: None, walk: &Walk::default() })
 }

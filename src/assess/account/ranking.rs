@@ -1,4 +1,4 @@
-//! Puts the causes of an open finding in order, and gives it the advice that settles them.
+//! Sorts the possible causes of a finding by likelihood, and adds advice on how to find the real one.
 
 use super::request;
 use crate::assess::advice::{Action, Aside};
@@ -11,7 +11,7 @@ use crate::assess::{alternative, layers};
 use crate::db::Cause;
 use crate::machine::{HintTopic, Os};
 
-/// A longer list of causes is not read.
+/// Nobody reads a longer list of causes.
 const MOST_RANKED: usize = 3;
 
 pub fn settle<'c>(
@@ -57,7 +57,7 @@ pub fn settle<'c>(
     finding.and_then(ranking.into_iter().chain([request]).chain(fix))
 }
 
-/// Why such a device usually goes unused, as far as the text leaves room for it.
+/// The usual reasons why such a device goes unused, without those that the text rules out.
 pub fn usual_causes(circumstances: Circumstances<'_, '_>) -> Vec<Cause> {
     let Circumstances { subject: Subject { cx, device }, goal, .. } = circumstances;
     let usual = cx.db.usual_causes.iter().find(|usual| {
@@ -70,11 +70,12 @@ pub fn usual_causes(circumstances: Circumstances<'_, '_>) -> Vec<Cause> {
     causes.filter(|&cause| circumstances.allow(cause, None)).collect()
 }
 
-/// Nearly any fault can hide a device. A more particular error keeps to its own causes.
+/// Nearly any fault can hide a device, so nearly any suspicion can explain "no device found". A more specific
+/// error can be explained only by one of its own known causes.
 fn could_explain(suspicion: &Finding<'_>, finding: &Finding<'_>) -> bool {
     let is_about_a_lost_device = match finding.problem {
         Problem::Message(printed) => printed.signature.tells_of_no_device(),
-        // A missing node is the kernel's doing, whatever is installed above it.
+        // The kernel creates the nodes, so no driver or runtime above it can explain a missing one.
         Problem::NodesMissing(_) => suspicion.cause() == Some(Cause::KernelTooOld),
         Problem::NotListed(_) => !suspicion.cause().is_some_and(Cause::lies_in_the_build),
         Problem::NoCauseShown { .. } => true,
@@ -83,7 +84,8 @@ fn could_explain(suspicion: &Finding<'_>, finding: &Finding<'_>) -> bool {
     is_about_a_lost_device || suspicion.cause().is_some_and(|cause| finding.causes.contains(&cause))
 }
 
-/// `causes` come in the order that holds on average, which the surroundings then change.
+/// `causes` arrive sorted by how common they are in general. This adjusts the order for the machine: a
+/// container that was not given the device, for example, is unlikely if nothing suggests a container.
 fn in_order(causes: &[Cause], Subject { cx, device }: Subject<'_>, suspected: Option<Cause>) -> Vec<Cause> {
     let is_a_guest = cx.is_virtual() == Some(true) || cx.machine.is_hinted(HintTopic::VirtualMachine);
     let starts_with_a_guess = causes.first().is_some_and(|first| {
@@ -122,7 +124,7 @@ fn usual_fix<'c>(
                 nodes => general.advise(Action::PassNodesToContainer(nodes)),
             }
         }
-        // What can be done about hardware depends on the model, which the request is about to show.
+        // What can be done about hardware depends on the model, which the user is about to be asked for.
         _ if cause.lies_in_the_hardware() => return None,
         _ => general,
     };

@@ -1,7 +1,7 @@
 //! Chooses the release to judge where a text does not say which one is installed.
 //!
-//! The newest release may have dropped the card, or need a newer driver. Nothing says that the writer has that
-//! release, so the newest one that suits the machine is judged instead. It is also the one to install.
+//! The newest release may have dropped the card, or need a newer driver. Nothing says that the writer has
+//! that release, so the newest one that suits the machine is judged instead. It is also the one to install.
 
 use crate::assess::finding::Finding;
 use crate::assess::grades::Severity;
@@ -10,7 +10,7 @@ use crate::assess::symptoms;
 use crate::assess::trial::{Attempt, Trial};
 use crate::db::Cause;
 
-/// The attempt that answers the goal, and what was held against the newest release.
+/// Returns the attempt that answers the goal, and the obstacles of the newest release that were set aside.
 pub fn choose_release<'c>(trial: &mut Trial<'c>) -> (Attempt<'c>, Vec<Finding<'c>>) {
     let mut newest = trial.choose();
     let obstacles: Vec<_> = newest.walk.findings.iter().filter(|it| is_an_obstacle(it)).cloned().collect();
@@ -27,17 +27,20 @@ pub fn choose_release<'c>(trial: &mut Trial<'c>) -> (Attempt<'c>, Vec<Finding<'c
         }
     }
     trial.goal = asked;
-    // What no release gets round is no assumption. A driver and a library still depend on the build.
+    // No release works, so the obstacles hold whichever one is installed. The exceptions are a driver that is
+    // too old and a library of the wrong version, which depend on the build that the writer has.
     let depends_on_build = |finding: &mut Finding<'_>| {
         matches!(finding.problem, Problem::DriverBelowFloor { .. } | Problem::WrongLibraryVersion { .. })
     };
-    // Whoever asks without trouble has yet to install it, and will get this very build.
+    // Somebody who reports no trouble has not installed the runtime yet and will get exactly this build, so
+    // for them nothing is set aside.
     let has_trouble = trial.subject.cx.machine.has_trouble();
     let set_aside = newest.walk.findings.extract_if(.., |it| has_trouble && depends_on_build(it)).collect();
     (newest, set_aside)
 }
 
-/// A build that is known to be the wrong one is a fault of its own, which every release of it has.
+/// Whether another release might avoid this finding. That is not so for a build that was made for other
+/// hardware, such as a CPU build on a GPU: it is wrong in every release.
 fn is_an_obstacle(finding: &Finding<'_>) -> bool {
     let is_wrong_build = finding.severity == Severity::Fault
         && matches!(finding.problem, Problem::Refused { .. })
@@ -46,7 +49,8 @@ fn is_an_obstacle(finding: &Finding<'_>) -> bool {
 }
 
 /// "Illegal instruction" on a CPU without AVX shows that the installed release is one of those that need AVX.
-/// A lack of code for the GPU does not show as much, because each build has a list of its own.
+/// An error about missing code for the GPU does not identify the release in this way, because each build of a
+/// release has its own list of GPUs.
 fn is_borne_out<'c>(obstacle: &Finding<'c>, trial: &Trial<'c>) -> bool {
     let mut telling = obstacle.causes.clone();
     telling.retain(|cause| matches!(cause, Cause::CpuIsaMissing | Cause::PluginRemoved));

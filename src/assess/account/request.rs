@@ -1,4 +1,4 @@
-//! Chooses the one thing to ask for where a cause is open.
+//! Chooses the one thing to ask the user for when the cause is not yet known.
 
 use crate::assess::advice::Action;
 use crate::assess::entry::Entry;
@@ -8,7 +8,8 @@ use crate::assess::symptoms::Circumstances;
 use crate::db::{Cause, Request, admits};
 use crate::machine::{HintTopic, Kind, Os};
 
-/// What settles the finding's likeliest cause or, if the text has all of that already, the next one.
+/// The request that would confirm or rule out the likeliest cause. If the text already answers that request,
+/// this is the one for the next cause.
 pub fn settling<'c>(finding: &Finding<'c>, circumstances: Circumstances<'_, 'c>) -> Action<'c> {
     let Circumstances { subject: subject @ Subject { cx, device }, goal, .. } = circumstances;
     let account = cx.machine.account.as_ref();
@@ -42,7 +43,8 @@ pub fn settling<'c>(finding: &Finding<'c>, circumstances: Circumstances<'_, 'c>)
     for_a_cause.or_else(general).map_or(Action::ProveByRunning, |request| Action::Ask(Entry(request)))
 }
 
-/// The message's own command, unless it needs a shell that the machine lacks.
+/// The command that the database gives for checking this error, unless this is Windows and the command does
+/// not run there.
 fn own_check<'c>(finding: &Finding<'c>, subject: Subject<'c>) -> Option<&'c str> {
     let signature = finding.messages().next()?.signature.0;
     signature.check.as_deref().filter(|_| subject.cx.os != Os::Windows || signature.check_runs_on_windows)

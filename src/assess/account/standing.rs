@@ -10,7 +10,7 @@ use crate::assess::symptoms::Circumstances;
 use crate::db::{Cause, Signature, Weight};
 use crate::machine::{Account, HintTopic, Kind, Os};
 
-/// A fault that is only likely keeps its fix, behind the question that confirms it.
+/// A fault that is only likely keeps its fix, but the user is first asked a question that confirms the fault.
 pub fn weigh<'c>(finding: Finding<'c>, circumstances: Circumstances<'_, 'c>) -> Finding<'c> {
     let subject = circumstances.subject;
     let Some(account) = subject.cx.machine.account.as_ref() else { return finding };
@@ -31,7 +31,7 @@ fn is_established(finding: &Finding<'_>, subject: Subject<'_>, account: &Account
     let is_proof = |message: &Signature| message.weight == Weight::Proves && shares_a_cause(finding, message);
     let is_proven = finding.messages().any(|printed| is_proof(&printed.signature));
     if !account.tells_of_trouble {
-        // The text is a question, and what the hardware cannot do is its answer.
+        // The writer reports no trouble and only asks what works, so a limit of the hardware is the answer.
         return finding.severity == Severity::Blocker
             || has_failed(finding, subject)
             || !hints_at(&[HintTopic::Release, HintTopic::Version]);
@@ -39,7 +39,8 @@ fn is_established(finding: &Finding<'_>, subject: Subject<'_>, account: &Account
     if account.rivals().next().is_some() {
         return false;
     }
-    // The rules for Linux are applied unless something says otherwise, and here only a sentence does.
+    // Linux is assumed by default. A finding for another system is uncertain if only the writer's prose names
+    // that system, and no tool's output does.
     let rests_on_hinted_system = subject.cx.os != Os::Linux && account.hints_at(HintTopic::System);
     if is_proven || rests_on_hinted_system || has_another_explanation(finding) {
         return is_proven;
@@ -51,12 +52,13 @@ fn is_established(finding: &Finding<'_>, subject: Subject<'_>, account: &Account
             && !hints_at(&[HintTopic::Cpu, HintTopic::Device, HintTopic::Release, HintTopic::Version]))
 }
 
-/// Problems that need a proof. pip keeps libraries of the right version where the text does not show them, a
-/// variable that was not seen may be set, and a ROCm build of PyTorch also says that CUDA is not available.
+/// These problems count only if an error proves them, because each may be a false alarm. pip may have
+/// installed the right version of a library in a folder that the text does not show. A variable that the text
+/// does not show may be set. A ROCm build of PyTorch also says that CUDA is not available.
 fn has_another_explanation(finding: &Finding<'_>) -> bool {
     match finding.problem {
         Problem::WrongLibraryVersion { .. } | Problem::RuntimeNeedsVariable { was_seen: false, .. } => true,
-        // The text may come from an older release of the application, which had a lower floor.
+        // The text may come from an older release of the application, which had lower requirements.
         Problem::ApplicationNeedsCapability { .. } | Problem::ApplicationRefuses { .. } => true,
         Problem::LookedForCuda { .. } => {
             finding.messages().all(|printed| printed.signature.causes.contains(&Cause::PluginMissing))

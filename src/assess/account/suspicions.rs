@@ -1,5 +1,6 @@
-//! What speaks for one cause, where the text does not show the thing itself. Each suspicion is a finding with
-//! its fix, so the answer can say why a cause is the likeliest and what to do if it is confirmed.
+//! Indirect evidence for a cause that the text does not show. For example, the text gives no kernel version,
+//! but names a distribution whose kernel is older than the GPU. Each suspicion is a finding with its fix, so
+//! the answer can say why a cause is the likeliest and what to do if it is confirmed.
 
 use crate::assess::entry::{DriverRelease, Entry};
 use crate::assess::finding::Finding;
@@ -14,8 +15,8 @@ use crate::machine::{Api, Os};
 /// The strongest first.
 pub fn of<'c>(trial: &Trial<'c>, attempt: &Attempt<'c>, mut set_aside: Vec<Finding<'c>>) -> Vec<Finding<'c>> {
     let subject = trial.subject;
-    // A newer driver or card is needed by the newest release alone, which says nothing of the installed one. But
-    // most releases have been like the newest in having no build for a system.
+    // That the newest release needs a newer driver or card says nothing about the release that is installed.
+    // But if the newest has no build for this system at all, most older ones had none either.
     set_aside.retain(|finding| {
         finding.cause().is_some_and(|cause| cause.is_categorical() || cause == Cause::PluginRemoved)
             || (matches!(finding.problem, Problem::CpuLacksInstructions { .. })
@@ -37,7 +38,8 @@ pub fn of<'c>(trial: &Trial<'c>, attempt: &Attempt<'c>, mut set_aside: Vec<Findi
     suspicions
 }
 
-/// The distribution's package is older than the device, or today's package has dropped it.
+/// Suspects the driver's version: either the distribution's package is too old for the device, or the current
+/// driver no longer supports the device.
 fn driver_of_another_age<'c>(subject: Subject<'c>, api: Api, needs: &Needs) -> Option<Finding<'c>> {
     let obtainable = subject.obtainable(api, needs);
     let best = *obtainable.first().filter(|best| best.is_sure && !best.driver.brings_kernel_module)?;

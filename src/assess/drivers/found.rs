@@ -57,9 +57,9 @@ impl<'c> Subject<'c> {
         let has_library = machine.software.libraries.iter().any(|library| driver.owns(api, &library.name));
         let is_listed = machine.listing(api).is_some_and(|listing| match api {
             Api::Opencl => listing.platforms.iter().any(|platform| self.may_serve(driver, platform)),
-            // Vulkan's loader answers with no driver at all.
+            // Vulkan's loader answers even if no driver is installed, so an answer proves nothing.
             Api::Vulkan => false,
-            // The other APIs have one driver, so their answer is its answer.
+            // Each of the other APIs has only one driver, so any answer shows that it is installed.
             Api::BuiltIn
             | Api::Cuda
             | Api::Rocm
@@ -83,7 +83,8 @@ impl<'c> Subject<'c> {
         names.any(|name| self.cx.machine.looked_for.libraries.covers(library_stem(name)))
     }
 
-    /// Drivers share platform names, so a name shows this one only if no other kind of device is listed.
+    /// A CPU driver and a GPU driver can have the same platform name. So the name shows that this driver is
+    /// installed only if the platform lists no device of the other kind.
     fn may_serve(self, driver: &Driver, platform: &Platform) -> bool {
         let is_cpu = |device_type| device_type == DeviceType::Cpu;
         driver.platforms.contains(&platform.name)
@@ -93,7 +94,8 @@ impl<'c> Subject<'c> {
             })
     }
 
-    /// Of entries that share a library, the one whose range holds the version, else the one with no range.
+    /// Several drivers in the database can have the same library. The installed one is taken to be the one
+    /// whose range of versions holds the installed version or, failing that, the one that has no range.
     fn stands_for(self, driver: &Driver, version: Option<&Version>) -> bool {
         let claims = |driver: &Driver| {
             driver.versions.as_ref().zip(version).is_some_and(|(range, v)| range.contains(v))
@@ -116,7 +118,8 @@ impl<'c> Subject<'c> {
         package.and_then(|package| package.version.rsplit(':').next())
     }
 
-    /// The version of a driver's libraries; for NVIDIA's, of whichever part was seen.
+    /// The version of a driver's package. For NVIDIA's driver, the library, CUDA's listing or the kernel
+    /// module can give the version too.
     pub fn version_of(self, driver: &Driver) -> Option<Version> {
         let machine = self.cx.machine;
         if !driver.apis.contains(&Api::Cuda) {

@@ -60,11 +60,12 @@ impl<'c> Subject<'c> {
             .collect()
     }
 
-    /// The drivers that can be installed here for `needs`; those that can still be obtained first.
+    /// The drivers that can be installed here and that meet `needs`. Withdrawn ones come last.
     pub fn obtainable(self, api: Api, needs: &Needs) -> Vec<DriverMatch<'c>> {
         let mut drivers = self.covering_drivers(api);
         drivers.retain(|&matched| {
-            // Versions that have dropped the device are of use only where an older one is on offer.
+            // If newer versions have dropped the device, the driver is of use only where an older version can
+            // still be installed.
             let is_on_offer = matched.last_version().is_none()
                 || matched.coverage.install.is_some()
                 || self.shipped(matched).is_some_and(|version| matched.coverage.versions.contains(version));

@@ -40,14 +40,15 @@ pub enum Presence {
 #[derive(Clone, Copy)]
 pub struct Listed<'a> {
     pub api: Api,
-    /// The OpenCL driver's position and entry; none if only the ordinary program's view has this listing.
+    /// The OpenCL driver's position and entry. None if the listing is the one that an ordinary program gets
+    /// from the API, and not that of one OpenCL driver loaded alone.
     pub driver: Option<(usize, &'a OpenClDriver)>,
     pub platform_index: usize,
     pub device_index: usize,
     pub platform: &'a Platform,
     pub device: &'a ListedDevice,
     pub emulated: bool,
-    /// It could as well mean another card of the same model, which the API does not list.
+    /// The machine has two cards of this model, the API lists only one, and nothing shows which it is.
     pub is_ambiguous: bool,
 }
 
@@ -152,7 +153,7 @@ impl<'a> IdentifiedDevice<'a> {
         self.listed_by(api).next().is_some()
     }
 
-    /// Whether what the API reported of this device may really be about its twin.
+    /// Whether what the API reported about this device may really be about another card of the same model.
     pub fn may_be_mistaken_by(&self, api: Api) -> bool {
         self.is_listed_by(api) && self.listed_by(api).all(|listed| listed.is_ambiguous)
     }

@@ -1,4 +1,5 @@
-//! Joins what OpenCL, CUDA, Vulkan and runtimes list to the devices that they mean.
+//! Matches each device that OpenCL, CUDA, Vulkan or a runtime lists with the physical device that it refers
+//! to.
 
 use itertools::Itertools;
 
@@ -11,7 +12,7 @@ use crate::parts::Knowledge;
 
 pub fn listings<'a>(devices: &mut Vec<IdentifiedDevice<'a>>, machine: &'a Machine, db: &'a Knowledge) {
     let mut joiner = Joiner { devices, db, machine, taken: Vec::new() };
-    // CUDA goes first, since it gives the exact address and target that let the others be placed.
+    // CUDA goes first, because its exact addresses and targets help to match the other APIs' entries.
     let (cuda, others): (Vec<_>, Vec<_>) = machine.listings.iter().partition(|(api, _)| *api == Api::Cuda);
     joiner.inquiries(cuda);
     for (index, driver) in machine.opencl.drivers.known().into_iter().flatten().enumerate() {
@@ -28,7 +29,8 @@ struct Joiner<'u, 'a> {
     devices: &'u mut Vec<IdentifiedDevice<'a>>,
     db: &'a Knowledge,
     machine: &'a Machine,
-    /// The devices that the current list has named: one list names a device once.
+    /// The devices that the current list has already named. A list never names a device twice, so a second
+    /// entry with the same name is a second card.
     taken: Vec<usize>,
 }
 
@@ -70,7 +72,7 @@ impl<'a> Joiner<'_, 'a> {
                     sighting.address = self.whole_address(entry, &sighting).or(sighting.address);
                 }
                 self.attach(&sighting, |device| {
-                    // The ordinary program's view repeats what the drivers have listed one by one.
+                    // The loader's listing repeats what each driver has already listed on its own.
                     let is_repeat = |known: &Listed<'_>| {
                         (known.api, &known.platform.name, &known.device.name)
                             == (api, &platform.name, &entry.name)
@@ -122,8 +124,9 @@ impl<'a> Joiner<'_, 'a> {
         }
     }
 
-    /// The address of the card that a vendor's own query means. AMD's has no domain, nor has that of
-    /// NVIDIA's older drivers, and AMD's gives each partition of a card a function of its own.
+    /// Completes the PCI address that a vendor's own OpenCL query gave. AMD's query leaves out the domain, as
+    /// does that of NVIDIA's older drivers. AMD's also gives each partition of a card its own function
+    /// number.
     fn whole_address(&self, entry: &ListedDevice, sighting: &Hardware) -> Option<PciAddress> {
         let given = sighting.address.filter(|at| at.domain == 0 && !has_whole_address(entry))?;
         let cards = self.devices.iter().enumerate().filter_map(|(position, device)| {
@@ -219,8 +222,8 @@ impl<'a> Joiner<'_, 'a> {
         drivers.map(|driver| driver.vendor.clone()).all_equal_value().ok().flatten()
     }
 
-    /// A provider such as DirectML takes the fastest GPU, and does not say which that was. Between two cards, its
-    /// run proves nothing of either.
+    /// A provider such as DirectML picks the fastest GPU, and does not say which one that was. A card is
+    /// preferred to built-in graphics here, but with two cards the run proves nothing about either.
     fn default_gpu(&self, maker: Option<&String>) -> Option<usize> {
         let fits = |device: &IdentifiedDevice<'_>| {
             device.kind == Kind::Gpu

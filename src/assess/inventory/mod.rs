@@ -37,7 +37,8 @@ pub fn take<'a>(
     devices
 }
 
-/// Where the bus was not seen, NVIDIA's nodes, or the library that WSL passes in, still show a card.
+/// Even if the PCI bus was not seen, a `/dev/nvidia*` node shows that there is an NVIDIA card. So does the
+/// libcuda that WSL passes in from Windows.
 fn unseen_nvidia_card<'a>(
     devices: &[IdentifiedDevice<'a>],
     machine: &Machine,

@@ -16,7 +16,7 @@ use crate::machine::{Fact, HintTopic, Kind, Node, Os, Service};
 pub fn check<'c>(route: ApiRoute<'c>, walk: &mut Walk<'c>) {
     let (subject, system) = (route.subject, &route.subject.cx.machine.system);
     walk.findings.extend(container_on_mac(subject));
-    // Without a kernel driver there are no nodes, which is no second fault.
+    // Without a kernel driver there are no nodes. That is the same fault, and is not reported twice.
     if subject.cx.os != Os::Linux || walk.is_stopped() {
         return;
     }
@@ -36,7 +36,7 @@ pub fn check<'c>(route: ApiRoute<'c>, walk: &mut Walk<'c>) {
         None => denied(subject, &nodes),
     };
     let finding = if route.is_listed() {
-        // That this user's scan found the device says nothing of a service's account.
+        // The scan ran as this user. A service runs under another account, which may still be denied access.
         made_by_root(subject, &needed).or_else(|| route.service().and_then(|_| denied()))
     } else if system.wsl2 {
         not_passed_by_wsl(subject)
@@ -86,7 +86,8 @@ fn needs_creating<'c>(subject: Subject<'c>, problem: Problem<'c>) -> Finding<'c>
 
 fn missing<'c>(route: ApiRoute<'c>, needed: &Needed<'c>) -> Option<Finding<'c>> {
     let (subject, nodes) = (route.subject, needed.missing());
-    // A scan would have made the helper try, so there the nodes' absence is its failure.
+    // With NVIDIA's setuid helper, the nodes appear on first use, so their absence is normally no fault. But
+    // a scan that loaded the driver was such a use, so after one it means that the helper failed.
     if nodes.is_empty()
         || anyone_can_create(subject, needed) && subject.cx.machine.nodes.created_by_scan.is_none()
     {
@@ -148,7 +149,8 @@ fn denied<'c>(subject: Subject<'c>, nodes: &[&'c Node]) -> Option<Finding<'c>> {
     })
 }
 
-/// Linux opens a GPU's node to whoever is logged in at the screen. A service gets in only through the node's group.
+/// Linux opens a GPU's node to whoever is logged in at the screen. A service gets in only through the node's
+/// group.
 fn denied_to_service<'c>(
     subject: Subject<'c>,
     nodes: &[&'c Node],

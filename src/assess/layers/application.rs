@@ -1,4 +1,4 @@
-//! The floors that an application sets on top of those of its runtime.
+//! The minimum requirements that an application adds to those of its runtime.
 
 use super::route::ApiRoute;
 use super::walk::Walk;
@@ -33,7 +33,7 @@ pub fn check_application<'c>(
     let lacking = variant.extras.iter().filter(|extra| lacks(&extra.compute_capability).is_some());
     walk.notes.extend(lacking.map(Note::ExtraLacking));
 
-    // Of the application's floor for the driver and its runtime's, only the higher one is worth naming.
+    // The application and its runtime may each need a minimum driver version. Only the higher is reported.
     let floor_of = |needs| nvidia::driver_floor(subject.cx, needs, route.code);
     if let Some(matched) = walk.driver.filter(|_| floor_of(&variant.needs) > floor_of(route.needs)) {
         let own = ApiRoute { needs: &variant.needs, ..route };
@@ -45,7 +45,8 @@ pub fn check_application<'c>(
     }
 }
 
-/// It may still start, so this is a doubt. Firmware keeps some memory back, and a tenth less than is asked for passes.
+/// The application may still start, so this is only a doubt. Firmware reserves some of the memory, so 90% of
+/// the required amount counts as enough.
 fn too_little_memory<'c>(subject: Subject<'c>, application: &'c Application) -> Option<Finding<'c>> {
     let (needs_gib, has_mib) = application.memory_gib.zip(subject.cx.machine.system.memory_mib)?;
     let problem = Problem::ApplicationNeedsMemory { application: Entry(application), needs_gib, has_mib };

@@ -1,4 +1,5 @@
-//! Judges a card together with the board that it sits in, which is known by the CPU's year.
+//! Judges a card together with the motherboard that it sits in. The board's age is estimated from the year of
+//! the CPU.
 
 use super::route::ApiRoute;
 use crate::assess::advice::Action;
@@ -9,14 +10,15 @@ use crate::assess::problem::Problem;
 use crate::assess::subject::Subject;
 use crate::db::{Cause, FirmwareSetting, Layer};
 
-/// The settings that a device wants of its board.
+/// The firmware settings that a device needs, such as Resizable BAR.
 pub fn firmware_settings<'c>(
     Subject { cx, device }: Subject<'c>,
 ) -> impl Iterator<Item = &'c FirmwareSetting> {
     cx.db.firmware_settings.iter().map(|it| &**it).filter(move |it| fit(cx, &it.devices, device) == Fit::Yes)
 }
 
-/// Where the card's memory window was seen, or a driver lists the card, there is no need to guess.
+/// Guesses from the CPU's year that the board lacks a setting. No guess is needed if the size of the card's
+/// PCI memory window was seen, or if a driver lists the card.
 pub fn board_lacks_setting(route @ ApiRoute { subject, api, .. }: ApiRoute<'_>) -> Option<Finding<'_>> {
     let is_unseen = subject.device.hardware.largest_bar_mib.is_none() && !route.is_listed();
     let part = subject.cx.cpu_part.as_ref().filter(|_| is_unseen)?;

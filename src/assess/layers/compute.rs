@@ -50,12 +50,14 @@ fn judge_drivers<'c>(route: ApiRoute<'c>, walk: &mut Walk<'c>) {
 
     let faults: Vec<_> = drivers.iter().map(|driver| installed::fault(route, driver, &obtainable)).collect();
     let healthy = faults.iter().position(Option::is_none).map(|position| &drivers[position]);
-    // A scan does not ask ROCm or Level Zero for devices, so for those the driver's files are all there is to see.
+    // A scan does not ask ROCm or Level Zero for devices, so for those the driver's files are all there is to
+    // see.
     let is_never_asked = matches!(machine.listings.get(route.api), Inquiry::NotMade(_));
     let is_seen = healthy.is_some() && machine.listings.were_probed() && is_never_asked;
     let state = if is_seen { LayerState::Ok } else { LayerState::Assumed };
     serve(route, walk, healthy, obtainable.first().copied(), state);
-    // Without a Level Zero driver, that is the fault to report, and the loader is named once the driver is there.
+    // If Level Zero's driver is missing too, only that is reported. The loader is reported once there is a
+    // driver.
     walk.findings
         .extend(loader_missing(route).filter(|_| route.api != Api::LevelZero || !drivers.is_empty()));
     walk.findings.extend(healthy.and_then(|driver| part_missing(route, driver)));
@@ -70,7 +72,8 @@ fn judge_drivers<'c>(route: ApiRoute<'c>, walk: &mut Walk<'c>) {
             unlisted::explain(route, walk, healthy, &obtainable)
         }
     };
-    // A driver that brings its own kernel module fails in both layers at once, which is said once.
+    // A missing driver that has its own kernel module shows up in the kernel's layer too. Report it only
+    // once.
     let is_repeat = |finding: &Finding<'c>| {
         walk.findings.iter().any(|known| (known.cause(), &known.advice) == (finding.cause(), &finding.advice))
     };
@@ -79,7 +82,8 @@ fn judge_drivers<'c>(route: ApiRoute<'c>, walk: &mut Walk<'c>) {
     walk.findings.extend(unlisted::also_hiding(route, walk));
 }
 
-/// Notes the driver that serves the device or would, and holds it to the runtime's floor.
+/// Records the driver that serves the device, or that would once it is installed, and checks it against the
+/// minimum version that the runtime needs.
 fn serve<'c>(
     route: ApiRoute<'c>,
     walk: &mut Walk<'c>,

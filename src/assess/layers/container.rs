@@ -36,7 +36,7 @@ pub fn walk_into_image(route @ ApiRoute { subject, api, .. }: ApiRoute<'_>) -> W
             .extend(toolkit_missing(subject, toolkit).map(|finding| finding.sources(&access.sources)));
     } else {
         walk.record(Layer::ComputeDriver, LayerState::Skipped, Detail::InImage);
-        // Some bugs depend on the board or the kernel alone, and so strike the image's driver too.
+        // Some bugs depend only on the board or the kernel, so they affect the image's driver too.
         let drivers = subject.covering_drivers(api).into_iter().take(1).filter(|_| !route.is_listed());
         let drivers = drivers.map(|matched| InstalledDriver { matched, version: None, entry: None });
         walk.findings.extend(drivers.flat_map(|driver| installed::bugs(subject, &driver, false)));

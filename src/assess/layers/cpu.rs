@@ -28,7 +28,8 @@ pub fn cpu_below_floor<'c>(
     finding.evidence(floor.note.as_deref().map(Evidence::Note)).sources(&floor.sources)
 }
 
-/// A virtual machine's CPU type can hide instructions, unless the real model is shown and lacks them too.
+/// A virtual machine's CPU type can hide instructions that the real CPU has, which can be fixed. That is
+/// ruled out if the CPU's model is known and itself lacks them.
 pub(super) fn if_hidden<'c>(
     refusal: &Finding<'c>,
     subject: Subject<'c>,

@@ -13,7 +13,7 @@ use crate::assess::subject::Subject;
 use crate::db::{Bug, Cause, Layer, Range, admits};
 use crate::machine::{Api, Version};
 
-/// A window this small means that Resizable BAR is off.
+/// A PCI memory window (BAR) this small means that Resizable BAR is off.
 const SMALL_BAR_MIB: u64 = 256;
 
 /// The first thing that is wrong with `driver`, if anything is.
@@ -82,8 +82,8 @@ fn switched_off<'c>(route: ApiRoute<'c>, driver: &InstalledDriver<'c>) -> Option
     Some(finding.severity(severity).sources(&driver.matched.driver.sources))
 }
 
-/// The known bugs that strike here. One that hides the device is a fault, and any other is a caveat. Some
-/// are blamed only if the device `is_hidden`.
+/// The driver's known bugs that apply to this machine. One that hides the device is a fault, and any other is
+/// a caveat. Some bugs affect only some builds, so they are blamed only if the device `is_hidden`.
 pub fn bugs<'c>(
     subject: Subject<'c>,
     driver: &InstalledDriver<'c>,

@@ -57,7 +57,8 @@ fn on_linux(route: ApiRoute<'_>) -> Option<Finding<'_>> {
         Fact::Absent => old_kernel(subject).or_else(|| Some(unbound(route, wanted.first()?))),
         Fact::NotSeen(_) if nvidia::module_is_unloaded(route) => Some(unbound(route, wanted.first()?)),
         Fact::NotSeen(_) => {
-            // Distributions add drivers to old kernels, so age alone is not proof; a missing node is.
+            // Distributions backport drivers to old kernels, so the kernel's age alone proves nothing. A
+            // missing node does.
             let node = subject.cx.db.kernel_module(wanted.first()?)?.node.as_deref()?;
             match subject.cx.machine.node_under(node) {
                 Fact::Known(_) => None,

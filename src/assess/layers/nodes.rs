@@ -14,7 +14,8 @@ pub type Sought<'c> = (String, Fact<&'c Node>);
 
 pub struct Needed<'c> {
     pub own: Vec<Sought<'c>>,
-    /// The driver's own, and those of other cards that it opens too.
+    /// The nodes that belong to the driver as a whole, such as `/dev/nvidiactl`, and those of other cards
+    /// that the driver opens too.
     shared: Vec<Sought<'c>>,
     /// They are made by a program that has root's rights, not by the kernel.
     pub on_demand: bool,
@@ -54,7 +55,7 @@ impl<'c> Needed<'c> {
     }
 }
 
-/// Those of the installed driver, or of the best one if none is installed.
+/// The nodes that the installed driver needs or, if none is installed, those that the best driver would.
 fn driver_nodes(route: ApiRoute<'_>) -> impl Iterator<Item = &str> {
     let subject = route.subject;
     let installed = subject.installed(route.api).first().map(|installed| installed.matched);

@@ -1,5 +1,5 @@
-//! What is particular to NVIDIA's driver: a kernel module that must match its libraries, and the
-//! floor that each CUDA toolkit sets.
+//! What is particular to NVIDIA's driver: a kernel module that must match its libraries, and the minimum
+//! driver version (the "floor") that each CUDA toolkit needs.
 
 use super::installed;
 use super::route::ApiRoute;
@@ -13,7 +13,8 @@ use crate::assess::target::Code;
 use crate::db::{Cause, Layer, ModuleFlavour, Needs};
 use crate::machine::{Api, Os, Version};
 
-/// NVIDIA's driver, if it covers the device. It is the one driver of CUDA, whatever the route's API.
+/// NVIDIA's driver, if it covers the device. The route's API may be another, such as OpenCL, so the driver is
+/// recognised by being the only one that offers CUDA.
 fn nvidia_driver(route: ApiRoute<'_>) -> Option<DriverMatch<'_>> {
     let mut drivers = route.subject.covering_drivers(route.api).into_iter();
     drivers.find(|it| it.driver.brings_kernel_module && it.driver.apis.contains(&Api::Cuda))
@@ -31,7 +32,7 @@ pub fn wrong_module(route: ApiRoute<'_>) -> Option<Finding<'_>> {
     if matched.is_sure && !matched.coverage.versions.contains(&module) {
         return Some(installed::wrong_version(route, matched, &module)?.layer(Layer::KernelDriver));
     }
-    // A text may give the libraries' branch alone.
+    // A text may give only the libraries' branch, such as 550, which matches a module of 550.90.07.
     if !module.is_in(&libraries) {
         let problem = Problem::ModuleAndLibrariesDiffer { module, libraries };
         return Some(subject.fault(Cause::DriverMismatch, problem).machine_wide());
@@ -42,7 +43,8 @@ pub fn wrong_module(route: ApiRoute<'_>) -> Option<Finding<'_>> {
     Some(finding.advise(Action::SwapNvidiaModule(needs)))
 }
 
-/// The lowest driver for a rule's needs. Native code runs on any driver of the toolkit's major.
+/// The oldest driver that meets a rule's needs. Native code runs on any driver for the toolkit's major
+/// version, but PTX needs the driver that came with the toolkit, or a later one.
 pub fn driver_floor(cx: &Context<'_>, needs: &Needs, code: Code) -> Option<Version> {
     let toolkit = needs.cuda.as_ref().and_then(|version| cx.db.cuda_toolkit(version));
     let of_toolkit = toolkit.map(|toolkit| match (code, cx.os) {
@@ -59,7 +61,8 @@ pub fn in_this_systems_numbers(cx: &Context<'_>, version: &Version) -> Version {
     version.major().to_string().parse().ok().filter(|_| is_of_linux).unwrap_or_else(|| version.clone())
 }
 
-/// A driver below the floor: the installed one, or the last that covers the device.
+/// Reports a driver that is too old for the build. That is a fault if it is only the installed one, and a
+/// blocker if even the last driver that supports the device is too old.
 pub fn below_floor<'c>(
     ApiRoute { subject, needs, code, .. }: ApiRoute<'c>,
     matched: DriverMatch<'c>,

@@ -1,5 +1,5 @@
-//! What stands between an OpenCL driver and an ordinary program: the loader, the driver's
-//! registration, and other drivers that take the program down.
+//! What stands between an OpenCL driver and an ordinary program: the loader, the driver's registration, and
+//! other drivers that crash or hang the program.
 
 use super::loader_variables::{self, Unheeded};
 use super::route::ApiRoute;
@@ -120,7 +120,8 @@ fn diverted<'c>(
     finding.advise(Action::UnsetLoaderFolder(variable))
 }
 
-/// `named` leads to no file, and `installed` is the same driver, lying where the loader does not look.
+/// Detects a registration (`named`) whose library does not exist, while a library with the same name
+/// (`installed`) is in a folder where the loader does not look.
 fn misnamed<'c>(
     subject: Subject<'c>,
     named: &'c OpenClDriver,

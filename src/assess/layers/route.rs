@@ -1,4 +1,4 @@
-//! One way from a device to a runtime.
+//! One API through which a runtime can reach a device, with what the runtime needs of it.
 
 use std::sync::LazyLock;
 
@@ -32,8 +32,8 @@ impl<'c> ApiRoute<'c> {
         }
     }
 
-    /// Whether the system is known to lack a library, and the runtime brings none of its own, as it may in a conda
-    /// environment.
+    /// Whether the system is known to lack a library, and the runtime brings none of its own, as it may in a
+    /// conda environment.
     pub(super) fn lacks_library(self, name: &str) -> bool {
         let files =
             self.installed.into_iter().flat_map(|it| &it.back_ends).flat_map(|back_end| &back_end.files);
@@ -45,7 +45,7 @@ impl<'c> ApiRoute<'c> {
         self.installed?.service.as_ref()
     }
 
-    /// Whether a driver or a runtime lists the device through this API, which proves the layers below.
+    /// Whether a driver or a runtime lists the device through this API. If so, the layers below must work.
     pub(super) fn is_listed(self) -> bool {
         self.subject.device.is_listed_by(self.api) || self.is_listed_by_runtime()
     }

@@ -44,7 +44,7 @@ pub fn override_needed<'c>(
     Some(variable_needed(subject, installed, release, setting)?.asides(warning).sources(&entry.sources))
 }
 
-/// An override that was left over from another card passes this one off as a GPU of another generation.
+/// An override that was left over from another card makes ROCm treat this one as a GPU of another generation.
 fn harmful_override(route @ ApiRoute { subject, api, .. }: ApiRoute<'_>) -> Option<Finding<'_>> {
     let target = subject.device.target().filter(|_| api == Api::Rocm && subject.cx.os == Os::Linux)?;
     // The last two characters of `gfx1030` and `gfx90a` tell the GPUs of one generation apart.
@@ -73,7 +73,8 @@ fn harms_another_gpu(Subject { cx, device }: Subject<'_>, entry: &TargetOverride
         .any(|target| *target != entry.runs && !entry.targets.contains(target))
 }
 
-/// Only another major version is a fault: pip keeps these libraries where no search finds them.
+/// Only finding a different major version is a fault. Finding none is not, because pip keeps these libraries
+/// in folders that are not searched.
 fn wrong_library<'c>(
     subject: Subject<'c>,
     release: &RuntimeRelease<'c>,

@@ -1,5 +1,5 @@
-//! Doubts a Windows driver that is older than any which a runtime's makers name. They state no true floor, so
-//! such a driver may still work.
+//! Raises a doubt about a Windows driver that is older than any that the runtime's makers mention. They state
+//! no real minimum, so such a driver may still work.
 
 use super::route::ApiRoute;
 use super::walk::Walk;

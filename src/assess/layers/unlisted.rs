@@ -12,7 +12,8 @@ use crate::assess::subject::Subject;
 use crate::db::{Cause, Layer, admits};
 use crate::machine::{Api, Bus, Inquiry, Kind, Listing};
 
-/// None if the device is missing from no list, and so is taken to be healthy.
+/// None if no complete list of devices was seen and nothing else is in doubt, so that the device is assumed
+/// to be healthy. Also None if something else already explains its absence.
 pub fn explain<'c>(
     route: ApiRoute<'c>,
     walk: &Walk<'c>,
@@ -53,7 +54,8 @@ pub fn hiding_variable(route: ApiRoute<'_>) -> Option<Finding<'_>> {
     hidden_by_variable(route, route.has_complete_listing())
 }
 
-/// The driver's list does not show a variable that only a runtime heeds, or that only its service has.
+/// A driver may list a device that a variable still hides from the runtime. That happens if only the runtime
+/// reads the variable, or if it is set only for the runtime's service.
 pub fn hiding_from_runtime(route: ApiRoute<'_>) -> Option<Finding<'_>> {
     let is_the_runtimes = |finding: &Finding<'_>| {
         let mut own = route.subject.cx.db.hiding_variables.iter().filter(|it| !it.runtimes.is_empty());
@@ -65,7 +67,7 @@ pub fn hiding_from_runtime(route: ApiRoute<'_>) -> Option<Finding<'_>> {
     hidden_by_variable(route, false).filter(is_the_runtimes)
 }
 
-/// One that would go on hiding the device after its other faults are mended.
+/// A variable that would still hide the device after its other faults are fixed.
 pub fn also_hiding<'c>(route: ApiRoute<'c>, walk: &Walk<'c>) -> Option<Finding<'c>> {
     let is_news = !walk.findings.iter().any(|finding| finding.problem.is_about_a_variable());
     let is_in_job = route.subject.cx.machine.system.batch_job.is_some();
@@ -82,7 +84,8 @@ fn hidden_by_variable(
         .iter()
         .filter(|other| (other.kind, &other.vendor) == (device.kind, &device.vendor))
         .count();
-    // A list of devices ends at its first number that names none.
+    // The driver stops reading the list at the first number that matches no device. So on a machine with one
+    // card, `CUDA_VISIBLE_DEVICES=1` hides everything.
     let starts_past_the_end = |value: &str| {
         let first = value.split(',').next().and_then(|first| first.trim().parse::<usize>().ok());
         matches!(cx.machine.pci_bus, Bus::Read(_) | Bus::LooksWhole)
@@ -132,7 +135,7 @@ fn left_out<'c>(
         .asides(needed.map(|matched| Aside::DriverNeeded(Entry(matched.driver))))
 }
 
-/// The faults that could hide in what was not seen, the likeliest first.
+/// The faults that cannot be ruled out by what was seen, with the likeliest first.
 fn likely_causes(route: ApiRoute<'_>, walk: &Walk<'_>, healthy: Option<&InstalledDriver<'_>>) -> Vec<Cause> {
     let (cx, is_opencl) = (route.subject.cx, route.api == Api::Opencl);
     let access_is_unseen = walk.is_assumed(Layer::DeviceAccess);

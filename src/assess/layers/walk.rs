@@ -36,7 +36,7 @@ impl<'c> Walk<'c> {
         walk
     }
 
-    /// Records how a layer stands if no finding says worse.
+    /// Records a layer's state. Any finding in that layer, other than a caveat, overrides it.
     pub fn record(&mut self, layer: Layer, state: LayerState, detail: Detail<'c>) {
         self.recorded.retain(|check| check.layer != layer);
         self.recorded.push(LayerCheck { layer, state, detail });

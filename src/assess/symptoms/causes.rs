@@ -1,4 +1,4 @@
-//! Which of a message's causes the rest of the text leaves room for.
+//! Narrows an error's possible causes to those that the rest of the text does not rule out.
 
 use super::message::Message;
 use crate::assess::grades::LayerState;
@@ -19,20 +19,22 @@ impl<'c> Message<'c, '_> {
             causes.retain(|cause| !is_unreached(cause));
             causes.insert(first, Cause::ContainerNoDevice);
         }
-        // In a container, a driver that is missing may be in order on the host.
+        // A driver that seems to be missing in a container may be fine on the host, and just not passed in.
         if causes == [Cause::DriverMissing] && self.subject.cx.may_be_in_container() {
             causes.push(Cause::ContainerNoDevice);
         }
         let circumstances = Circumstances { subject: self.subject, goal: self.goal, ruling, walk };
         causes.retain(|&cause| circumstances.allow(cause, Some(self.signature)));
-        // A message with only one cause is not argued away by what else the text names.
+        // If every cause was ruled out and the message has only one, that one stands, unless it is about the
+        // hardware.
         if causes.is_empty() {
             causes.extend(self.signature.sole_cause().filter(|cause| !cause.lies_in_the_hardware()));
         }
         causes
     }
 
-    /// The driver answers on the host, so what finds none in the container was not given it.
+    /// If NVIDIA's driver answers on the host and the container finds none, the driver is installed and was
+    /// not passed to the container.
     fn is_walled_off_from_driver(self) -> bool {
         let Subject { cx, device } = self.subject;
         let answers = cx.machine.listing(Api::Cuda).is_some_and(|cuda| cuda.failure.is_none());
@@ -61,17 +63,20 @@ impl Circumstances<'_, '_> {
         let Self { subject: Subject { cx, device }, walk, .. } = self;
         let is_covered = self.ruling.is_some_and(Ruling::is_yes);
         let has_nodes = cx.os == Os::Linux && device.kind != Kind::Cpu;
-        // A layer that was seen to be healthy outweighs a suggestion, but not a proof.
+        // A layer that was seen to be healthy rules out a cause that an error only suggests, but not one that
+        // it proves.
         let is_healthy = |layer| {
             message.is_none_or(|it| it.weight != Weight::Proves) && walk.check(layer).state == LayerState::Ok
         };
         match cause {
-            // The rules have been applied to what is known of the hardware.
+            // Where the hardware is known, the rules have already checked it. These causes remain possible
+            // only where it is unknown or the rules did not say yes.
             Cause::CpuIsaMissing => cx.cpu_features().is_none(),
             _ if cause.lies_in_the_hardware() => !(is_covered && device.silicon.is_some()),
             Cause::PluginMissing => !(is_covered && self.goal.build.is_some()),
             Cause::ContainerNoDevice => {
-                // nvidia-smi's table in a text about a container is as often the host's.
+                // In a text about a container, nvidia-smi's table often comes from the host, and so does not
+                // prove that the container has the GPU.
                 let may_be_the_hosts =
                     !cx.in_container() && cx.may_be_in_container() && device.is_listed_by(Api::Cuda);
                 has_nodes

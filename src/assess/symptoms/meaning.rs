@@ -14,7 +14,8 @@ use crate::assess::subject::Subject;
 use crate::db::{Cause, TargetOverride, Weight};
 use crate::machine::{Api, BuildId, HintTopic, Kind, Os};
 
-/// Nobody still uses a build that is older than a card of this age, so a build that lacks the card has dropped it.
+/// Nobody still uses a build that is older than a card of this age, so a build that lacks the card has
+/// dropped it.
 const YEARS_TO_BE_OLD: u32 = 7;
 /// Up to this age, many builds in use are older than the card.
 const YEARS_TO_BE_NEW: u32 = 3;
@@ -49,7 +50,8 @@ impl<'c> Message<'c, '_> {
         // Whether anything can be done about hardware depends on its model.
         let may_be_the_hardware = device.kind != Kind::Cpu
             && finding.causes.iter().take(2).any(|cause| cause.lies_in_the_hardware());
-        // A driver that both answers and is missing was asked on two sides, or at two times.
+        // The driver lists the card, yet the error says that it is missing. One of the two must come from
+        // another place (host or container) or from another time.
         let is_contradicted = !finding.cause_is_open
             && finding.cause() == Some(Cause::DriverMissing)
             && device.is_listed_by(Api::Cuda);
@@ -58,7 +60,8 @@ impl<'c> Message<'c, '_> {
         may_be_the_hardware || is_contradicted || may_be_a_bug || self.signature.broad
     }
 
-    /// The message's own fix if it has one. `account` puts open causes in order, and says how to settle them.
+    /// The finding for these causes, with the message's own fix if it has one. `account` later sorts the open
+    /// causes and says how to find the real one.
     pub(super) fn ranked(self, causes: &[Cause]) -> Finding<'c> {
         let signature = self.signature;
         let mut finding = self.subject.one_of(causes, Problem::Message(self.printed()), None);
@@ -94,7 +97,8 @@ impl<'c> Message<'c, '_> {
         self.subject.unproven(Problem::Message(self.printed())).open()
     }
 
-    /// The rules found no instruction lacking: the CPU is not known, or a virtual machine hides what it has.
+    /// The error points to an instruction that the CPU lacks, but the rules found none. So either the CPU is
+    /// not known, or a virtual machine hides some of its instructions.
     fn instructions(self) -> Finding<'c> {
         let (cx, signature) = (self.subject.cx, self.signature);
         let flags_were_seen = cx.machine.cpu.known().is_some_and(|cpu| cpu.features.is_seen());
@@ -187,7 +191,8 @@ impl<'c> Message<'c, '_> {
         signature.api == Some(Api::Cuda) && signature.runtime.is_some() && signature.is_failure()
     }
 
-    /// A build that only a sentence names may be the one that the writer tried afterwards.
+    /// Whether the writer is known to have this build. If only their prose names it, it may be one that they
+    /// tried after the error.
     fn has_build_of(self, ruling: &Ruling<'_>) -> bool {
         ruling.build.is_some_and(|build| self.goal.build.as_ref() == Some(&build.id))
             && !self.subject.cx.machine.is_hinted(HintTopic::Release)

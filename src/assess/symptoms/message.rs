@@ -19,7 +19,8 @@ pub struct Message<'c, 'g> {
 }
 
 impl<'c, 'g> Message<'c, 'g> {
-    /// This machine's messages about this release and device, through any API; the weightiest first.
+    /// This machine's messages about this release and device, through any API. The most informative come
+    /// first.
     pub fn own(subject: Subject<'c>, goal: &'g ResolvedGoal<'c>) -> Vec<Self> {
         let mut messages = Self::mentioned(subject, goal);
         messages.retain(|message| !message.is_secondhand);
@@ -35,14 +36,15 @@ impl<'c, 'g> Message<'c, 'g> {
         });
         let mut messages: Vec<_> =
             known.filter(|message| message.is_about_device() && message.is_about_release()).collect();
-        // Among equals, one with fewer causes says more, and one with none least.
+        // Among messages of equal weight, one with fewer possible causes says more. One that has no known
+        // cause says least.
         messages.sort_by_key(|message| {
             (message.signature.weight, message.is_unsettled(), message.signature.causes.len())
         });
         messages
     }
 
-    /// It shows a failure, and no cause that this machine can have.
+    /// The message shows that something failed, but gives no cause that is possible on this machine.
     pub fn is_unsettled(self) -> bool {
         self.signature.unsettled.is_some() || self.is_of_another_system()
     }
@@ -52,7 +54,8 @@ impl<'c, 'g> Message<'c, 'g> {
         self.signature.linux_only && (cx.os != Os::Linux || cx.machine.may_be_under_wsl())
     }
 
-    /// One driver's APIs go through the same node, so what shuts one out of it shuts out the others.
+    /// A driver's APIs can share one node. If an error shows that one API cannot open it, the others cannot
+    /// either.
     pub fn is_about_shared_node(self, walk: &Walk<'_>) -> bool {
         let Signature { api, runtime, vendor, causes, weight, .. } = self.signature;
         let is_shared = walk.driver.zip(*api).is_some_and(|(matched, api)| {
@@ -67,8 +70,9 @@ impl<'c, 'g> Message<'c, 'g> {
 
     fn is_about_device(self) -> bool {
         let (Subject { cx, device }, signature) = (self.subject, self.signature);
-        // "The GPU" is the one that the text names, not the one that its CPU happens to have.
-        // Nor does a program look for CUDA on such a device: the text has then left out a card.
+        // An error about "the GPU" means the one that the text names, not built-in graphics that are only
+        // inferred from the CPU's model. Nor is a CUDA error about such graphics: it means that the machine
+        // has a card which the text does not mention.
         let is_named =
             |other: &IdentifiedDevice<'_>| other.kind == device.kind && other.presence == Presence::Seen;
         let is_general = signature.runtime.is_none() && signature.api.is_none();
@@ -102,7 +106,8 @@ impl<'c, 'g> Message<'c, 'g> {
         !is_of_a_build || (is_in_play && !is_other_release)
     }
 
-    /// Whether anything ties it to the runtime: that was asked for or named, or the message names it or its API.
+    /// Whether anything ties it to the runtime: that was asked for or named, or the message names it or its
+    /// API.
     pub fn may_be_from_this_runtime(self) -> bool {
         let Self { goal, signature, .. } = self;
         goal.position.is_some()

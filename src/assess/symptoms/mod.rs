@@ -1,4 +1,5 @@
-//! Weighs error messages. A message is evidence, and the hardware decides what it means.
+//! Interprets error messages. A message is only evidence: the same error can mean different things on
+//! different hardware.
 
 mod causes;
 mod meaning;
@@ -19,7 +20,7 @@ use super::subject::Subject;
 use crate::db::{Cause, Weight};
 use crate::machine::{Api, Kind, agree};
 
-/// The API that the messages show to be in use, which tells the build where none is named.
+/// The API that the errors show to be in use. If the text names no build, this shows which one is installed.
 pub fn api_in_use<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>) -> Option<Api> {
     let api = Message::own(subject, goal)
         .iter()
@@ -32,7 +33,8 @@ pub fn weigh<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>, ruling: &Ruling<
     let api = ruling.rule.and_then(|rule| rule.api);
     let mut messages = Message::own(subject, goal);
     let is_in_use = is_in_use(subject, goal);
-    // OpenCL's error is not ROCm's, even where ROCm cannot use the GPU through any API.
+    // The ruling may name no API, because the runtime does not support the GPU. Errors from an API that the
+    // runtime never uses, such as OpenCL's for ROCm, must be dropped then too.
     messages.retain(|it| api.is_some() || it.signature.api.is_none_or(|own| goal.runtime.can_use(own)));
     // When a GPU has fallen off the bus, each program prints its own guess at why it found no device.
     // Those guesses are dropped.
@@ -41,9 +43,10 @@ pub fn weigh<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>, ruling: &Ruling<
     }
     for message in messages {
         let signature = message.signature;
-        // A runtime tries one library after another, and logs each miss on the way to the one that works.
+        // A runtime tries one library after another, and logs each failure until it finds one that works.
         let is_passing_miss = is_in_use && signature.tells_of_no_device();
-        // What only the CPU build prints shows that build, whichever API the GPU needs.
+        // A message that only one build prints, such as the CPU build, shows that this build is installed. So
+        // it matters whichever API the GPU needs.
         let is_about_another_api = !agree(&signature.api, &api)
             && signature.build.is_none()
             && !message.is_cuda_in_name_only(ruling)
@@ -115,8 +118,8 @@ fn add<'c>(message: Message<'c, '_>, ruling: &Ruling<'c>, walk: &mut Walk<'c>) {
     if let Some(known) = walk.findings.iter_mut().find(|known| explains(known, message)) {
         // "My GPU is not used" is not traced to TensorRT just because TensorRT has dropped that GPU.
         let is_traced = known.severity != Severity::Blocker || message.may_be_from_this_runtime();
-        // The error tells which of a rule's causes to name. One that only a certain build prints also says
-        // what is wrong better than the rule does.
+        // A rule may give several causes, so those that the error shares go first. An error that only one
+        // build prints also describes the problem better than the rule does, and replaces it.
         known.causes.sort_by_key(|cause| !known.cause_is_open && !message.signature.causes.contains(cause));
         let is_the_build =
             matches!(known.problem, Problem::Refused { .. }) && known.severity == Severity::Fault;

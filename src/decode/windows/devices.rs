@@ -42,7 +42,7 @@ impl DeviceRecord {
 
     fn id(&self, bus: &str, vendor: &str, product: &str) -> Option<DeviceId> {
         let half = |label| u16::try_from(self.field(bus, label, 4)?).ok();
-        // Vendor 0 is nobody's: Wine gives it to an adapter that it makes up.
+        // No real vendor has the id 0. Wine gives it to an adapter that it makes up.
         Some(DeviceId { vendor: half(vendor).filter(|&vendor| vendor != 0)?, product: half(product)? })
     }
 
