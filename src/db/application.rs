@@ -1,4 +1,5 @@
-//! The programs that people report from or ask about, in `compat-db/applications/`, and the runtime beneath each.
+//! Applications whose logs people paste or which they want to run, and the runtimes that they use. The
+//! entries are in `compat-db/applications/`.
 
 use std::collections::BTreeMap;
 
@@ -19,9 +20,10 @@ pub struct Application {
     pub name: String,
     /// A regular expression for what people call it. It must match `name`.
     pub called: String,
-    /// A regular expression for what only its own paths and logs have.
+    /// A regular expression for text that appears only in this application's paths and logs.
     pub marks: Option<String>,
-    /// What it computes with. Where a text names none of these, the first that fits its GPU is meant.
+    /// The runtimes that it uses. If a pasted text names none of them, the first one that suits the machine's
+    /// GPU is assumed.
     #[serde(default)]
     pub runtimes: Vec<RuntimeInUse>,
     /// It is nearly always run in a container.
@@ -36,7 +38,8 @@ pub struct Application {
     pub about: Option<String>,
     /// The name of its service in a Compose file, where that is not its id.
     pub service: Option<String>,
-    /// The ways to run it, the best first. With at least one, it can be named as a goal.
+    /// The ways to run it, the best first. The application can be named as a goal if at least one of them has
+    /// a runtime.
     #[serde(default, rename = "variant")]
     pub variants: Vec<Variant>,
     /// The first entry that fits a device is shown.
@@ -45,13 +48,15 @@ pub struct Application {
     pub sources: Vec<String>,
 }
 
-/// One way to run an application: an image, a detector or a back end. Of those that fit a device, the first that
-/// works is chosen. One without a runtime is a plain `no` or `unknown`, and ends the list for the devices it fits.
+/// One way to run an application, such as a container image, a detector or a back end. Of the variants that
+/// match a device, the first that works is chosen. A variant without a runtime only answers `no` or
+/// `unknown`, and no later variant is tried for the devices that it matches.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Variant {
     pub id: String,
-    /// As it reads after "with": `its OpenVINO detector`. It is required where there is a runtime.
+    /// Written to follow the word "with": `its OpenVINO detector`. It is required if the variant has a
+    /// runtime.
     pub name: Option<String>,
     pub devices: Selector,
     /// Empty for every system.
@@ -69,25 +74,27 @@ pub struct Variant {
     /// The release and the build that it brings.
     pub release: Option<Version>,
     pub build: Option<BuildId>,
-    /// Where it takes the user's own copy of the runtime, the oldest release that will do.
+    /// If the application uses the user's own installation of the runtime, the oldest release that works.
     pub oldest_release: Option<Version>,
-    /// It brings its own copy of the runtime, so one that is installed says nothing. An image always does.
+    /// The application includes its own copy of the runtime, so any copy that is installed on the machine is
+    /// ignored. This is always so for a container image.
     #[serde(default)]
     pub brings_runtime: bool,
-    /// For a runtime that its makers build themselves, for other devices. They come before the runtime's rules.
+    /// Rules for a runtime that the application's makers compile themselves, for other devices than the
+    /// official builds support. They are tried before the runtime's own rules.
     #[serde(default, rename = "rule")]
     pub rules: Vec<Rule>,
 
-    /// Its own floor for NVIDIA's driver, by the keys `driver` and `cuda`.
+    /// The oldest NVIDIA driver that the application itself needs, given with the keys `driver` and `cuda`.
     #[serde(default)]
     pub needs: Needs,
-    /// The lowest that an NVIDIA GPU may have.
+    /// The lowest compute capability that an NVIDIA GPU may have.
     pub compute_capability: Option<Version>,
     #[serde(default, rename = "cpu_floor")]
     pub cpu_floors: Vec<CpuFloor>,
     #[serde(default, rename = "extra")]
     pub extras: Vec<Extra>,
-    /// What it needs of the system. This entry names no runtime.
+    /// What it needs of the system. Unlike the entries in `requirements/`, this one has no `runtime` key.
     pub requirement: Option<Requirement>,
 
     /// The container image, with its tag.
@@ -100,10 +107,11 @@ pub struct Variant {
     pub variables: Vec<Setting>,
     /// Further lines of its service in a Compose file.
     pub compose: Option<String>,
-    /// The commands that install and start it. `{runtime}` alone stands for those that install the runtime.
+    /// The commands that install and start it. An item that is just `{runtime}` is replaced by the commands
+    /// that install the runtime.
     #[serde(default)]
     pub commands: Vec<String>,
-    /// What selects the device.
+    /// The setting that makes the application use the device.
     pub setting: Option<ApplicationSetting>,
     pub sources: Vec<String>,
 }
@@ -113,18 +121,19 @@ pub struct Variant {
 #[serde(deny_unknown_fields)]
 pub struct Extra {
     pub name: String,
-    /// The lowest that an NVIDIA GPU must have for it.
+    /// The lowest compute capability that an NVIDIA GPU needs for it.
     pub compute_capability: Version,
     /// What to do without it, in whole sentences.
     pub without: String,
     pub sources: Vec<String>,
 }
 
-/// In its text and in a variant's commands, `{number}` is the device's among those of its maker, from 0.
+/// A setting of the application. In its text, and in a variant's commands, `{number}` is the device's index
+/// among the devices of the same maker, counted from 0.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ApplicationSetting {
-    /// Where it goes, as that reads after "In": `config.yml`.
+    /// Where the setting goes, written to follow the word "In": `config.yml`.
     pub place: String,
     pub text: String,
 }
@@ -136,7 +145,8 @@ pub struct PublishedTime {
     /// What the table calls the hardware.
     pub on: String,
     pub devices: Selector,
-    /// If given, the device's name must end in one of them, and likewise the CPU's or the board's name.
+    /// If given, the device's name must end in one of these. `cpus` does the same for the name of the CPU or
+    /// the board.
     #[serde(default)]
     pub names: Vec<String>,
     #[serde(default)]
@@ -151,7 +161,7 @@ impl Application {
         self.usual_runtime().is_some()
     }
 
-    /// That of its first variant.
+    /// The runtime of the first variant that has one.
     pub fn usual_runtime(&self) -> Option<&RuntimeId> {
         self.variants.iter().find_map(|variant| variant.runtime.as_ref())
     }
@@ -165,7 +175,7 @@ pub struct RuntimeInUse {
     pub vendor: Option<String>,
 }
 
-/// Instructions that an application needs although its runtime does not.
+/// CPU instructions that an application needs although its runtime does not.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ApplicationFloor {

@@ -28,9 +28,9 @@ pub fn pack(files: &[TomlFile]) -> io::Result<Vec<u8>> {
 /// Nothing is written to disk, so a path in the archive can do no harm.
 pub(super) fn unpack(path: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<TomlFile>> {
     let mut bytes = Vec::new();
-    // The checksum stands at the very end, so all of it is read first.
+    // The checksum is at the very end, so the whole file is read before any of it is trusted.
     let read = GzDecoder::new(File::open(path)?).take((MAX_UNPACKED_MIB << 20) + 1).read_to_end(&mut bytes);
-    let length = read.map_err(|error| io::Error::other(format!("it is no whole .tar.gz file ({error})")))?;
+    let length = read.map_err(|error| io::Error::other(format!("it is not a valid .tar.gz ({error})")))?;
     if length as u64 > MAX_UNPACKED_MIB << 20 {
         return Err(io::Error::other(format!("it unpacks to more than the limit of {MAX_UNPACKED_MIB} MiB")));
     }

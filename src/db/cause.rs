@@ -67,12 +67,13 @@ impl Cause {
         matches!(self, Self::GpuTooOld | Self::GpuTooNew | Self::VendorUnsupported | Self::PluginRemoved)
     }
 
-    /// Whether it can be the reason why a build has no code for a GPU. A missing override is a setting.
+    /// Whether it can explain why a build has no code for a GPU. `EnvSetting` is included because some AMD
+    /// GPUs run another GPU's code once `HSA_OVERRIDE_GFX_VERSION` is set.
     pub fn is_about_gpu_code(self) -> bool {
         matches!(self, Self::GpuTooOld | Self::GpuTooNew | Self::EnvSetting)
     }
 
-    /// Whether another release or build of the runtime may be free of it.
+    /// Whether switching to another release or build of the runtime might remove this cause.
     pub fn lies_in_the_build(self) -> bool {
         self.is_about_gpu_code()
             || matches!(
@@ -126,14 +127,15 @@ pub struct CauseEntry {
     /// A few words: `No kernel or compute driver`.
     pub title: String,
     pub layer: Layer,
-    /// The fix where nothing more is known.
+    /// The general fix, which is shown when nothing more specific is known.
     pub fix: Remedy,
     /// The command whose output shows whether this is the cause.
     pub check: String,
     pub sources: Vec<String>,
 }
 
-/// Faults whose fix only widens what already works.
+/// Faults that need not be fixed, because the fix only adds to what already works. An example is a missing
+/// OpenCL driver for the CPU, on a machine whose GPU works.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct OptionalFix {

@@ -54,7 +54,7 @@ pub struct Database {
     pub catalog_files: Vec<TomlFile>,
     /// The files on language models, which are parsed when they are first needed too.
     pub model_files: Vec<TomlFile>,
-    /// It has no such files of its own, and those are the built-in ones.
+    /// True if this database had no files on models, so that `model_files` holds the built-in ones.
     pub has_inherited_models: bool,
 }
 
@@ -87,12 +87,13 @@ impl Database {
         find(&self.applications, |application| application.id == id)
     }
 
-    /// An application that can be named as a goal. A runtime of the same id comes first.
+    /// The application with this id, if it can be named as a goal. None if a runtime has the same id, because
+    /// the runtime takes precedence.
     pub fn goal_application(&self, id: &str) -> Option<&Application> {
         self.application(id).filter(|application| application.is_a_goal() && self.runtime(id).is_none())
     }
 
-    /// What a goal's id stands for, by its name for people.
+    /// The display name of the runtime or the application that a goal's id refers to.
     pub fn goal_name(&self, id: &str) -> Option<&str> {
         self.runtime(id).map(|it| &*it.name).or_else(|| Some(&self.goal_application(id)?.name))
     }
@@ -159,7 +160,8 @@ impl Database {
         find(&self.architectures, |architecture| architecture.id == id)
     }
 
-    /// An architecture's place in the order of declaration, which is that of age within a vendor.
+    /// An architecture's position in the database. Among one vendor's architectures, a lower position means
+    /// an older one.
     pub fn age_rank(&self, id: &str) -> Option<usize> {
         self.architectures.iter().position(|architecture| architecture.id == id)
     }
@@ -168,13 +170,14 @@ impl Database {
         self.silicon(|chip| chip.id == id)
     }
 
-    /// An exact id outranks a range. Ranges also span audio and bridge functions, hence `is_display`.
+    /// A chip that lists the exact id wins over one whose range contains it. A range also contains the ids of
+    /// audio and bridge functions, so ranges are used only if `is_display` is true.
     pub fn chip_by_pci_id(&self, id: DeviceId, is_display: bool) -> Option<Silicon<'_>> {
         self.silicon(|chip| chip.pci_ids.contains(&id))
             .or_else(|| self.silicon(|chip| is_display && chip.spans(id)))
     }
 
-    /// The chip that a device's id, or else its `chip`, names.
+    /// The device's chip, found by its PCI id, its USB id or its `chip` field, in that order.
     pub fn chip_of(&self, hardware: &Hardware, is_display: bool) -> Option<Silicon<'_>> {
         (hardware.pci_id.and_then(|id| self.chip_by_pci_id(id, is_display)))
             .or_else(|| self.chip_by_usb_id(hardware.usb_id?))

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use super::fix::Remedy;
 use crate::machine::{Api, BuildId, DeviceId, Kind, RuntimeId};
 
-/// What no driver, runtime or rule names, and is still worth recording. `compat-db/detection/` explains
-/// each list.
+/// Names that are worth looking for although no driver, runtime or rule mentions them. The files in
+/// `compat-db/detection/` explain each list.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Watch {
@@ -137,37 +137,41 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
     }
 }
 
-/// How to tell that a runtime is installed, or that a text speaks of it. A scan tries its Python packages,
-/// then its folder, then its libraries, then its programs.
+/// How to recognise a runtime on a machine or in a pasted text. A scan tries its Python packages, then its
+/// folder, then its libraries, then its programs.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Detect {
-    /// What texts call it, besides its id, its name and the names below.
+    /// Other names that people use for it, besides its id, its name and the names of its packages, libraries
+    /// and programs.
     pub aliases: Vec<String>,
-    /// A regular expression for what only its own tracebacks and logs have.
+    /// A regular expression for text that appears only in this runtime's tracebacks and logs.
     pub marks: Option<String>,
     /// The runtimes that it contains or calls. Their lines and their errors appear in its logs.
     pub built_on: Vec<RuntimeId>,
-    /// Where several lie in one folder, the first counts.
+    /// Its Python packages. If several are installed in one folder, the first in this list is used.
     pub python: Vec<PythonPackage>,
     pub folder: Option<InstallFolder>,
     /// It takes the place of `folder` on Windows.
     pub windows_folder: Option<InstallFolder>,
     /// By the name before `.so`. The library's version is the runtime's.
     pub libraries: Vec<String>,
-    /// Names on the search path.
+    /// The names of its programs, which are looked for on `PATH`.
     pub programs: Vec<String>,
     /// The package manager's package that gives the program's version.
     pub system_package: Option<String>,
-    /// The first of these that lies beside the program, or in `../lib`, tells the build.
+    /// Files that show which build is installed. They are looked for in the program's folder and in `../lib`,
+    /// and the first one that is found decides.
     pub back_ends: Vec<BuildMark>,
-    /// The systemd service that usually runs it, and whose account and variables then count.
+    /// The systemd service that usually runs it. The service's account and environment variables then matter,
+    /// rather than the user's.
     pub service: Option<String>,
-    /// Its own libraries, which are read to see what this very installation can do.
+    /// Its own libraries, which are read to see what the installed copy supports.
     pub binaries: Vec<Binary>,
     /// How to ask its program for its devices, for `--verify`.
     pub device_list: Option<DeviceList>,
-    /// It came from the built-in database, and may name builds that this one does not have.
+    /// This table was copied from the built-in database, so it may name builds that the loaded database does
+    /// not have.
     #[serde(skip)]
     pub is_inherited: bool,
 }
@@ -181,7 +185,8 @@ pub struct PythonPackage {
     pub build: Option<BuildId>,
     /// For a package that may be one of several builds: the files that say which.
     pub build_from: Option<BuildFiles>,
-    /// Packages that give it further devices, so that beside one of them it is more than `build`.
+    /// Plug-in packages that add support for more devices, such as `onnxruntime-ep-webgpu`. If one is
+    /// installed too, `build` no longer describes all that the installation can do.
     #[serde(default)]
     pub add_ons: Vec<String>,
 }
@@ -206,19 +211,19 @@ pub enum BuildFiles {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct InstallFolder {
-    /// The variable that names the folder in use. It goes before `paths`.
+    /// The environment variable that names the folder in use. It is tried before `paths`.
     pub variable: Option<String>,
-    /// Tried in order. Of the folders that one path's `*` stands for, the newest version counts.
+    /// Tried in order. If a `*` matches several folders, the one with the newest version is used.
     pub paths: Vec<String>,
-    /// Within the folder.
+    /// The file that gives the version, relative to the folder.
     pub version_file: String,
-    /// A folder without that file still counts, with the version in its name.
+    /// If that file is missing, the version is taken from the folder's name.
     #[serde(default)]
     pub version_in_name: bool,
-    /// Builds whose id stands in the folder's name.
+    /// Builds that are recognised by their id appearing in the folder's name.
     #[serde(default)]
     pub builds_in_name: Vec<BuildId>,
-    /// The build otherwise.
+    /// The build to assume if the folder's name contains none of those ids.
     pub build: Option<BuildId>,
 }
 
@@ -228,44 +233,50 @@ pub struct BuildMark {
     /// A part of the file's name.
     pub file: String,
     pub build: BuildId,
-    /// The starts of library names whose major version is added to `build`: `cuda` becomes `cuda12`.
+    /// Prefixes of library names that are followed by a major version, which is appended to `build`. With the
+    /// prefix `libcudart.so.`, the library `libcudart.so.12` turns `cuda` into `cuda12`.
     #[serde(default)]
     pub numbered_by: Vec<String>,
 }
 
-/// Paths start at the folder that holds the Python package or the program, and each of their parts may hold one `*`.
+/// A runtime's libraries for one API. Paths are relative to the folder that holds the Python package or the
+/// program, and each component of a path may contain one `*`.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Binary {
-    /// The `built-in` one is the library for the CPU. It also shows that the runtime is laid out as these entries
-    /// expect, and so that a back end whose files are not there is not installed.
+    /// The entry with the API `built-in` is the library for the CPU. Finding it shows that the runtime's
+    /// files are where these entries expect them. Only then does a missing file prove that a back end is not
+    /// installed.
     pub api: Api,
     /// Here and in `also_needs`, names that end in `.dll` or `.pyd` count on Windows, and the others on Linux.
     pub files: Vec<String>,
-    /// A build for the CPU alone has the same file, so it counts only if it holds code for a GPU.
+    /// CPU-only builds have a file of the same name, so the file counts only if it contains GPU code.
     #[serde(default)]
     pub also_in_cpu_builds: bool,
-    /// Libraries that it opens only once it runs, or that it is known to need even if it cannot be read.
+    /// Further libraries that it needs: those that it loads only at run time, and those that it is known to
+    /// need in case its file cannot be read.
     #[serde(default)]
     pub also_needs: Vec<String>,
     /// Where the runtime itself finds libraries that the linker would not.
     #[serde(default)]
     pub library_folders: Vec<String>,
-    /// For a runtime that uses `library_folders` only when it is told to: how to tell it.
+    /// If the runtime searches `library_folders` only when it is asked to, a note that tells the user how to
+    /// ask.
     pub library_note: Option<String>,
-    /// How to get the back end, where the runtime has no builds to choose from.
+    /// How to install the back end, for a runtime that has no builds to choose from.
     pub if_absent: Option<Remedy>,
     /// How to get the libraries that it needs. `{library}` is the first one that is missing.
     pub if_library_missing: Option<Remedy>,
 }
 
-/// A library that many runtimes need, and that none of them is meant to bring.
+/// A library that many runtimes need, and that none of them is expected to include.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SharedLibrary {
-    /// How the names of its files start, in lower case. The first is its name on Linux, if it has one.
+    /// The prefixes of its file names, in lower case. The first is its name on Linux, if it has one.
     pub names: Vec<String>,
-    /// It is the way into this API's drivers, so the check of the driver says when it is missing.
+    /// Set if programs reach this API's drivers through the library. A missing library is then reported by
+    /// the check of the driver.
     pub api: Option<Api>,
     /// How to get it, where no driver brings it.
     pub fix: Option<Remedy>,
@@ -278,7 +289,7 @@ pub struct DeviceList {
     pub arguments: Vec<String>,
     /// The line that it prints before the list, even if that is empty.
     pub heading: String,
-    /// Parts of what the releases print that are too old for these arguments.
+    /// Fragments of the error that a release prints if it is too old to know these arguments.
     pub not_understood: Vec<String>,
     /// A regular expression for one GPU's line, with the groups `handle`, `back_end` and `name`.
     pub device: String,

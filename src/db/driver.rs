@@ -9,24 +9,25 @@ use super::terms::{Place, Setting};
 use super::{Cause, Range, Remedy, Selector};
 use crate::machine::{Api, Os, RuntimeId, Target, Version};
 
-/// They are declared best first.
+/// A compute driver. The database lists the best drivers first.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Driver {
     pub id: String,
-    /// As it reads after "Install": `Intel's compute runtime (NEO)`.
+    /// Written to follow the word "Install": `Intel's compute runtime (NEO)`.
     pub name: String,
     pub apis: Vec<Api>,
     /// Empty for every system.
     #[serde(default)]
     pub os: Vec<Os>,
-    /// The hardware maker whose own driver it is; none for a community's.
+    /// The hardware maker that publishes the driver. None for a community project, such as Mesa.
     pub vendor: Option<String>,
     pub availability: Availability,
     /// Fragments of its libraries' paths, by API. An API with none needs nothing installed.
     #[serde(default)]
     pub libraries: BTreeMap<Api, Vec<String>>,
-    /// What is packaged on its own, and without which the driver lists a device and runs nothing on it.
+    /// Parts that are packaged separately, such as the compiler of Intel's NPU driver. Without one of them
+    /// the driver lists the device, but cannot run anything on it.
     #[serde(default)]
     pub parts: Vec<DriverPart>,
     /// The names of its OpenCL platforms.
@@ -35,7 +36,8 @@ pub struct Driver {
     /// The packages whose version is the driver's.
     #[serde(default)]
     pub packages: Vec<String>,
-    /// Where several entries share a library's name, the versions that this one stands for.
+    /// If several drivers in the database have a library of the same name, the versions that belong to this
+    /// one.
     pub versions: Option<Range>,
     /// The version that a distribution's release has: `debian-12 = "22.43"`.
     #[serde(default)]
@@ -43,13 +45,13 @@ pub struct Driver {
     /// Instructions without which it crashes or offers no device.
     #[serde(default)]
     pub cpu_features: Vec<String>,
-    /// The kernel modules that it works with; empty for the chip's own.
+    /// The kernel modules that it works with. If empty, those listed for the chip are used.
     #[serde(default)]
     pub kernel_modules: Vec<String>,
     /// Its kernel module comes with it, not with the kernel.
     #[serde(default)]
     pub brings_kernel_module: bool,
-    /// Nodes that it opens besides the device's own.
+    /// Device nodes in `/dev` that it opens in addition to the device's own node.
     #[serde(default)]
     pub nodes: Vec<SharedNode>,
     /// Fragments of the names of its OpenCL devices that run on the CPU, whatever type they claim.
@@ -60,7 +62,8 @@ pub struct Driver {
     pub upgrade: Option<Remedy>,
     /// What to try when it is installed and lists nothing.
     pub when_silent: Option<Remedy>,
-    /// For a driver that also fails when it is healthy and its surroundings are not: what to try before it is blamed.
+    /// What to try when the driver fails. It is given for a driver that can fail because of its environment,
+    /// so that the failure is not blamed on the driver straight away.
     pub when_failing: Option<Remedy>,
     /// The first entry that fits a device decides.
     #[serde(default)]
@@ -73,7 +76,7 @@ pub struct Driver {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DriverPart {
-    /// As it reads after "without its": `compiler`.
+    /// Written to follow the words "without its": `compiler`.
     pub name: String,
     /// By the name before `.so`. Any one of them will do.
     pub libraries: Vec<String>,
@@ -107,12 +110,14 @@ pub struct Coverage {
     /// The driver's versions that cover these devices.
     #[serde(default)]
     pub versions: Range,
-    /// The name of the last branch in `versions`, where that is not its last number.
+    /// The name of the last driver branch in `versions`, if that differs from the end of the range. Releases
+    /// of NVIDIA's branch 580, for example, may be numbered up to 589.
     pub branch: Option<Version>,
     /// The highest OpenCL version that it gives them.
     pub opencl: Option<Version>,
     pub out_of_order_queue: Option<bool>,
-    /// What it reports as a compute unit is two of the architecture's.
+    /// The driver counts two compute units as one, as ROCm's OpenCL does on RDNA, so its count has to be
+    /// doubled.
     #[serde(default)]
     pub counts_units_in_pairs: bool,
     /// The driver runs on these devices, and its maker does not list them as supported.
@@ -126,7 +131,7 @@ pub struct Coverage {
     /// False where the driver is known not to cover these devices, whatever later entries say.
     #[serde(default = "yes")]
     pub covered: bool,
-    /// Why it does not cover them, unless they are too old.
+    /// Why the driver does not cover them. If left out, the cause is that they are too old.
     pub cause: Option<Cause>,
     /// Nobody has checked it against a source, so it cannot give `unsupported`.
     #[serde(default)]
@@ -152,11 +157,11 @@ pub struct KernelModule {
     pub id: String,
     /// The node's path, without its number.
     pub node: Option<String>,
-    /// Its nodes are made by a program that has root's rights, not by the kernel, and its driver
-    /// opens those of every card.
+    /// Its nodes are created by a program that runs as root, not by the kernel, as with NVIDIA's module. The
+    /// driver also opens the nodes of every card, and not only that of the card in use.
     #[serde(default)]
     pub nodes_on_demand: bool,
-    /// What to do when it holds a device that another module should have.
+    /// What to do when this module has claimed a device that needs a different module.
     pub eviction: Option<Remedy>,
     pub sources: Vec<String>,
 }
@@ -186,12 +191,13 @@ pub struct Bug {
     pub kernels: Vec<Range>,
     #[serde(default)]
     pub kernel_modules: Vec<String>,
-    /// It strikes only where Resizable BAR is off.
+    /// The bug occurs only when Resizable BAR is off.
     #[serde(default)]
     pub small_bar: bool,
     /// It hides the device. Otherwise the device is listed, and is slow or unstable.
     pub hides_device: bool,
-    /// Some builds in range are immune, so it is blamed only once the device is seen to be hidden.
+    /// Not every build in these versions has the bug, so it is blamed only if the device is really seen to be
+    /// hidden.
     #[serde(default)]
     pub suspect: bool,
     pub cause: Cause,
@@ -205,7 +211,8 @@ pub struct Bug {
 #[serde(deny_unknown_fields)]
 pub struct CudaToolkit {
     pub version: Version,
-    /// The driver that came with it, which its PTX needs.
+    /// The driver that was released with the toolkit. A program that has only PTX code for the GPU needs at
+    /// least this one.
     pub paired_driver: Version,
     /// The lowest driver for its native code.
     pub min_driver: Version,
@@ -213,7 +220,8 @@ pub struct CudaToolkit {
     pub sources: Vec<String>,
 }
 
-/// An AMD target that runs another's code once a variable says so.
+/// AMD targets that can run the code of another target, if an environment variable makes them report that
+/// one.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TargetOverride {
@@ -225,7 +233,7 @@ pub struct TargetOverride {
     pub sources: Vec<String>,
 }
 
-/// What a database means that has no `variable` key.
+/// The variable to use for an entry that has no `variable` key.
 fn implied_override_variable() -> String {
     "HSA_OVERRIDE_GFX_VERSION".to_owned()
 }
@@ -239,10 +247,11 @@ pub struct HidingVariable {
     pub vendor: Option<String>,
     /// The values that hide every device.
     pub hides_all: Vec<String>,
-    /// For a variable that the driver ignores: the runtimes that heed it. Only `hides_all` then counts.
+    /// If the driver ignores the variable, the runtimes that read it themselves. Only the values in
+    /// `hides_all` are then taken into account.
     #[serde(default)]
     pub runtimes: Vec<RuntimeId>,
-    /// The variable that is read in its place where it is not set.
+    /// Another variable, which is read if this one is not set.
     pub falls_back_on: Option<String>,
     pub sources: Vec<String>,
 }
@@ -252,23 +261,25 @@ pub struct HidingVariable {
 #[serde(deny_unknown_fields)]
 pub struct JetPack {
     pub version: Version,
-    /// The releases of NVIDIA's Linux (L4T) that it has, by which a scan knows it.
+    /// The versions of NVIDIA's Linux (L4T) that belong to this JetPack. A scan recognises the JetPack by
+    /// them.
     pub linux: Range,
-    /// That of the Ubuntu which it is built on.
+    /// The glibc of the Ubuntu release that it is built on.
     pub glibc: Version,
     pub chips: Vec<String>,
     pub sources: Vec<String>,
 }
 
-/// How a container is given some devices. The first entry that fits decides.
+/// How to pass certain devices to a container. The first entry that matches a device is used.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ContainerAccess {
     pub id: String,
     pub devices: Selector,
-    /// What to pass in place of the nodes that the device's drivers name. An empty list passes none.
+    /// The device nodes to pass, instead of those that the device's drivers name. An empty list passes none.
     pub nodes: Option<Vec<String>>,
-    /// Further lines of the service in a Compose file. `{number}` is the device's, among those of its maker.
+    /// Extra lines for the service in a Compose file. `{number}` is the device's index among the devices of
+    /// the same maker.
     pub compose: Option<String>,
     /// What has to be installed on the host beside the driver.
     pub toolkit: Option<ContainerToolkit>,

@@ -1,11 +1,11 @@
-//! One TOML file of the database, and where an entry or a mistake in it lies.
+//! One TOML file of the database, and how to say where in it an entry or a mistake is.
 
 use std::borrow::Cow;
 use std::ops::Deref;
 
 use serde::de::DeserializeOwned;
 
-/// An entry, with the file that declares it so that a complaint can name it.
+/// An entry, together with the file that declares it, so that an error message can name the file.
 #[derive(Clone, Debug)]
 pub struct Declared<T> {
     pub file: String,
@@ -54,7 +54,8 @@ impl TomlFile {
         })
     }
 
-    /// `rule "cu128"`, from the nearest table header at or above `offset` and the id below it.
+    /// Names the entry at `offset`, such as `rule "cu128"`, from the nearest table header above it and that
+    /// table's id.
     fn entry_at(&self, offset: usize) -> Option<String> {
         let header =
             self.text.match_indices("\n[").map(|(at, _)| at + 1).take_while(|&at| at <= offset).last();

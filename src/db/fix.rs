@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::terms::Place;
 
-/// The fixes that are more exact than their cause's general one.
+/// Fixes for particular situations, which are used instead of the general fix of the cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, strum::Display, strum::VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -42,7 +42,7 @@ pub enum FixId {
 }
 
 impl FixId {
-    /// The `{name}` marks that its text and commands may use.
+    /// The `{name}` placeholders that the fix's text and commands may use.
     pub fn placeholders(self) -> &'static [&'static str] {
         match self {
             Self::AddServiceToGroup => &["service", "user", "group"],
@@ -84,8 +84,8 @@ pub struct NamedFix {
     pub sources: Vec<String>,
 }
 
-/// Words and commands, with a variant for each place where they differ. `{name}` stands for a value
-/// that the assessment fills in.
+/// The text and the commands of a fix, with variants for the systems on which they differ. `{name}` stands
+/// for a value that the assessment fills in.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Remedy {

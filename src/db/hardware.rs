@@ -78,7 +78,7 @@ pub struct Chip {
     pub features: Option<Vec<String>>,
     pub kernel_modules: Option<Vec<String>>,
     pub ops_per_clock: Option<BTreeMap<String, f64>>,
-    /// The first mainline Linux that drives it without forcing.
+    /// The first mainline Linux that drives it by default, without an option that forces the driver to try.
     pub min_kernel: Option<Version>,
     /// Nobody has checked `min_kernel` against a source, so it is given as a likely cause only.
     #[serde(default)]

@@ -1,4 +1,4 @@
-//! Completes a database from a folder with what it lacks, so that one saved from an earlier release of
+//! Fills the gaps in a database that was loaded from a folder, so that one saved from an earlier release of
 //! infercheck still works.
 
 use super::cause::Cause;
@@ -7,8 +7,8 @@ use super::detection::{Detect, PythonPackage};
 use super::runtime::Runtime;
 
 impl Database {
-    /// Only the tables that every answer needs are taken over. The folder's hardware, drivers and rules
-    /// stay its own, since a missing entry there may have been taken out on purpose.
+    /// Only the tables that every answer needs are copied. Hardware, drivers and rules are not, because an
+    /// entry that is missing there may have been removed on purpose.
     pub(super) fn inherit_from(&mut self, built_in: Self) {
         for runtime in &mut self.runtimes {
             let same = built_in.runtime(&runtime.id);
@@ -18,7 +18,8 @@ impl Database {
         for signature in &mut self.signatures {
             let same = built_in.signature(&signature.id).filter(|same| same.check == signature.check);
             signature.entry.check_runs_on_windows |= same.is_some_and(|same| same.check_runs_on_windows);
-            // Before `catch_all` existed, this cause alone said so.
+            // Older databases have no `catch_all` key. In them, a signature is a catch-all if
+            // `runtime-broken` is its only cause.
             signature.entry.catch_all |=
                 !knows_catch_all && signature.sole_cause() == Some(Cause::RuntimeBroken);
         }
@@ -65,7 +66,8 @@ fn complete_runtime(runtime: &mut Runtime, built_in: Option<&Runtime>) {
         if let Some(package) = &build.package {
             add(package, Some(build.id.clone()));
         }
-        // Before `made_for` and `long_term` existed, the id and the label said these things.
+        // Older databases have no `made_for` or `long_term`. In them, a build's id (`cpu`) gives the kind of
+        // device, and `LTS` in a release's label marks long-term support.
         build.made_for = build.made_for.or_else(|| build.id.parse().ok());
     }
     if is_undescribed && built_in.is_none() {

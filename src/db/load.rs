@@ -38,7 +38,8 @@ const FOLDERS: [&str; 11] = [
 ];
 const MAX_FILE_BYTES: u64 = 8 << 20;
 
-/// Unknown keys are allowed here alone, so that a newer format is refused by its number.
+/// This is the only file in which unknown keys are allowed. A database in a newer format is then refused
+/// because of its format number, and not because of a new key.
 #[derive(Deserialize)]
 struct Manifest {
     format_version: u32,
@@ -87,10 +88,10 @@ impl Database {
         Self::from_files(files.collect())
     }
 
-    /// What the files lack comes from the built-in database.
+    /// Loads a database that the user supplied. What its files lack is taken from the built-in database.
     pub fn from_outside(files: Vec<TomlFile>) -> Result<Self, DbError> {
         if !files.iter().any(|file| file.path == MANIFEST) {
-            return Err(DbError::new(MANIFEST, "it is missing, so this is no database"));
+            return Err(DbError::new(MANIFEST, "it is missing, so this is not a database"));
         }
         let mut database = Self::from_files(files)?;
         database.inherit_from(Self::embedded()?);

@@ -1,4 +1,5 @@
-//! What to suspect and what to ask for where a text leaves the cause open, in `compat-db/fixes/requests.toml`.
+//! What to suspect, and what to ask the user for, when a pasted text does not show the cause. The entries are
+//! in `compat-db/fixes/requests.toml`.
 
 use serde::Deserialize;
 
@@ -6,15 +7,18 @@ use super::cause::Cause;
 use super::fix::Remedy;
 use crate::machine::{Kind, Os, RuntimeId};
 
-/// The first one that fits, and that the text has not answered, is asked for.
+/// Further output to ask the user for. The first request that applies is used, unless the text already
+/// contains its answer.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Request {
-    /// The word by which a command shows that it asks for the same thing: `nvidia-smi`.
+    /// The tool's name, such as `nvidia-smi`. Once a text has its output, a signature's `check` that contains
+    /// this word is not asked for either.
     pub id: String,
     /// A regular expression that matches a line of its output.
     pub answered_by: Option<String>,
-    /// The causes that it settles. This list and the conditions below take in everything if they are left out.
+    /// The causes that its output confirms or rules out. If this list or one of the conditions below is left
+    /// out, it matches everything.
     #[serde(default)]
     pub causes: Vec<Cause>,
     pub runtime: Option<RuntimeId>,

@@ -6,7 +6,8 @@ use super::fix::Remedy;
 use super::selector::{Range, Selector};
 use crate::machine::{Api, BuildId, Kind, Os, RuntimeId, Version};
 
-/// Of the entries that fit, the first that has a key decides it. Lists add up.
+/// Several entries may match one build. For each key, the first of them that gives a value is used. Lists,
+/// such as `pip_adds`, are joined instead.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Requirement {
@@ -25,21 +26,21 @@ pub struct Requirement {
     /// The kinds of device that it holds for.
     #[serde(default)]
     pub kinds: Vec<Kind>,
-    /// The Pythons that it has packages for.
+    /// The versions of Python that it has packages for.
     pub python: Option<Range>,
     pub glibc: Option<Version>,
     /// The last glibc that loads its libraries without further settings.
     pub newest_glibc: Option<Version>,
     /// The oldest macOS.
     pub macos: Option<Version>,
-    /// The oldest Linux, where that is later than the first to drive the device.
+    /// The oldest Linux kernel that works, if the runtime needs a newer one than the device itself does.
     pub kernel: Option<Version>,
     /// The oldest Windows, by the number in its name.
     pub windows: Option<Version>,
     /// What a `pip install` must name as well: `numpy<2`.
     #[serde(default)]
     pub pip_adds: Vec<String>,
-    /// What the package does not bring, as it reads after "It needs".
+    /// Libraries that the package does not include, each written to follow the words "It needs".
     #[serde(default)]
     pub libraries: Vec<String>,
     /// The commands that install it, one on each line, where neither the rule nor the build has one.
@@ -47,13 +48,15 @@ pub struct Requirement {
     pub sources: Vec<String>,
 }
 
-/// A setting that only newer boards have. A CPU's year stands for that of its board.
+/// A firmware setting that only newer motherboards have, such as Resizable BAR. The CPU's year is taken as
+/// the board's year.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FirmwareSetting {
     pub name: String,
     pub devices: Selector,
-    /// Without the setting these APIs do not offer the device. With any other it is only slow.
+    /// Without the setting, these APIs do not list the device. Through any other API the device works, but
+    /// slowly.
     #[serde(default)]
     pub needed_by: Vec<Api>,
     /// Boards of this year and earlier were sold without it.

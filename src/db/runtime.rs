@@ -14,25 +14,27 @@ use crate::machine::{Api, BuildId, Kind, Os, RuntimeId, Version};
 pub struct Runtime {
     pub id: RuntimeId,
     pub name: String,
-    /// Its place among the runtimes in every list, lowest first.
+    /// Runtimes are listed in the order of this number, lowest first.
     pub order: u32,
     /// What it is, in a few words.
     pub about: String,
-    /// If given, it is judged only where it is asked for, is installed, or the machine has one of these devices.
+    /// If given, the runtime is left out of an answer unless the user asks for it, it is installed, or the
+    /// machine has one of these devices. HailoRT, for example, is of no interest without a Hailo accelerator.
     pub shown_for: Option<Vec<Selector>>,
-    /// Its makers keep several lines of releases, each for its own devices. So the newest release that runs on a
-    /// device is no old one.
+    /// Its makers maintain several release lines at once, each for different devices, as Hailo does. A device
+    /// is then judged with the newest release that supports it, and not with the newest release of all.
     #[serde(default)]
     pub has_parallel_lines: bool,
     pub sources: Vec<String>,
     /// Oldest first. Empty for a runtime whose releases make no difference to the rules.
     #[serde(default)]
     pub releases: Vec<Release>,
-    /// The command that removes the installed build, where installing another would leave it in place.
+    /// The command that removes the installed build. It is needed if installing another build would not
+    /// replace it.
     pub uninstall: Option<String>,
     #[serde(default)]
     pub detect: Detect,
-    /// They take the place of the general fixes of the same `id`.
+    /// For this runtime, they replace the general fixes with the same `id`.
     #[serde(default, rename = "fix")]
     pub fixes: Vec<NamedFix>,
     #[serde(default, rename = "build")]
@@ -55,9 +57,11 @@ pub struct Release {
     /// Its makers give it long-term support.
     #[serde(default)]
     pub long_term: bool,
-    /// `YYYY-MM`, of this release or of the first of its line. A part of a later year is not officially supported.
+    /// `YYYY-MM`, the date of this release or of the first release in its line. A device from a later year
+    /// never counts as officially supported, because the makers cannot have listed it.
     pub date: Option<String>,
-    /// It exists, and its requirements were not seen; verdicts on it are extrapolated.
+    /// The release is known to exist, but its requirements have not been checked. Verdicts on it are marked
+    /// as extrapolated.
     #[serde(default)]
     pub unchecked: bool,
 }
@@ -68,7 +72,8 @@ pub struct Release {
 pub struct Build {
     /// What follows `+` in a goal: `cu128`.
     pub id: BuildId,
-    /// The kind of device for which it is preferred: a CPU has no use for gigabytes of GPU code.
+    /// The kind of device for which this build is preferred. Somebody with only a CPU, for example, should
+    /// not be told to download gigabytes of GPU code.
     pub made_for: Option<Kind>,
     /// The releases that have it.
     #[serde(default)]
@@ -81,21 +86,23 @@ pub struct Build {
     pub default_on: BTreeMap<Os, Range>,
     /// The command that installs it; `{version}` stands for the release.
     pub install: Option<String>,
-    /// The last release of its package, where that still serves beside later releases of the runtime.
+    /// The last version of this build's package, if the package stopped earlier than the runtime. For
+    /// example, `onnxruntime-directml` ends at 1.24.4, so that version is offered for later releases of ONNX
+    /// Runtime too.
     pub ends_at: Option<Version>,
-    /// The Python package that is this build. It is short for an entry of `detect.python`.
+    /// The Python package that contains this build. This is shorthand for an entry in `detect.python`.
     pub package: Option<String>,
     pub sources: Vec<String>,
 }
 
-/// Instructions that a release needs, whichever device it computes on.
+/// CPU instructions that a release needs, even when it computes on another device.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CpuFloor {
     #[serde(default)]
     pub releases: Range,
     pub features: Vec<String>,
-    /// Without them it crashes. Otherwise it is merely outside official support.
+    /// True if the runtime crashes without them. If false, such a CPU is only not officially supported.
     pub fatal: bool,
     pub note: Option<String>,
     #[serde(default)]
@@ -103,7 +110,8 @@ pub struct CpuFloor {
     pub sources: Vec<String>,
 }
 
-/// The oldest Windows driver that a runtime's makers name. An older one gives `unknown`, and never a no.
+/// The oldest Windows driver that a runtime's makers name. With an older one the verdict is `unknown`, and
+/// never `unsupported`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TestedDriver {
@@ -114,7 +122,8 @@ pub struct TestedDriver {
     pub releases: Range,
     /// In its maker's numbering: `101.6739`.
     pub version: Option<Version>,
-    /// Where the numbers tell nothing: the library that older drivers install, and the one that newer ones do.
+    /// For drivers whose version numbers do not help: a library that older drivers install, and the one that
+    /// newer drivers install instead, such as `amdhip64_6.dll` and `amdhip64_7.dll`.
     pub library_replaced: Option<[String; 2]>,
     pub sources: Vec<String>,
 }
@@ -135,8 +144,8 @@ pub struct Rule {
     pub answer: Answer,
     /// How the runtime reaches the device; required unless the answer is `no`.
     pub api: Option<Api>,
-    /// The code in the build. A device that it does not cover is left to later rules, and is too old or
-    /// too new if none fits.
+    /// The GPU code that the build contains. If none of it runs on a device, the later rules are tried. If
+    /// none of those matches, the device is reported as too old or too new.
     #[serde(default)]
     pub compiled_for: Vec<CompiledCode>,
     #[serde(default)]
@@ -159,35 +168,35 @@ pub struct Rule {
 pub enum Answer {
     /// Its makers list the device as supported.
     Official,
-    /// It works in practice, without their word.
+    /// It works in practice, although its makers do not list the device.
     Expected,
     Unknown,
     No,
 }
 
-/// What a rule asks of the layers below the runtime.
+/// What the drivers and the system must provide for a rule's answer to hold.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Needs {
-    /// The CUDA toolkit that the build was made with; the driver's floor follows from it.
+    /// The CUDA toolkit that the build was made with, which determines the oldest driver that works.
     pub cuda: Option<Version>,
-    /// A driver floor of its own, in the numbering of the API's driver.
+    /// The oldest driver that works, as a version of the driver that provides the rule's API.
     pub driver: Option<Version>,
-    /// The lowest OpenCL or Vulkan version of the device.
+    /// The lowest OpenCL or Vulkan version that the device must offer.
     pub api_version: Option<Version>,
     pub out_of_order_queue: bool,
     /// OpenCL extensions.
     pub extensions: Vec<String>,
     /// The ids of the only drivers that will do; empty for any.
     pub drivers: Vec<String>,
-    /// Companion libraries that the build does not bring, with their major version: `libcudnn = 9`.
+    /// Libraries that the build needs but does not include, each with its major version: `libcudnn = 9`.
     pub libraries: BTreeMap<String, u64>,
     /// An environment variable that must be set.
     pub variable: Option<Setting>,
 }
 
 impl Runtime {
-    /// It has no packages of its own: the drivers are all there is to it.
+    /// Whether the runtime is only an API, such as OpenCL, which has nothing to install besides the drivers.
     pub fn is_the_api_itself(&self) -> bool {
         self.releases.is_empty() && self.builds.is_empty()
     }
@@ -205,7 +214,7 @@ impl Runtime {
     }
 }
 
-/// Whether a list of conditions takes in `value`; an empty one takes in all.
+/// Whether `list` allows `value`. An empty list allows every value.
 pub fn admits<T: PartialEq>(list: &[T], value: &T) -> bool {
     list.is_empty() || list.contains(value)
 }

@@ -28,13 +28,14 @@ pub struct Selector {
     pub hosts: Vec<String>,
     /// Whether the machine is a WSL guest.
     pub wsl: Option<bool>,
-    /// The releases of JetPack, for a Jetson. Where none was seen, the newest for the chip is taken.
+    /// For a Jetson, the releases of JetPack. If its release is not known, the newest one for its chip is
+    /// assumed.
     pub jetpack: Option<Range>,
-    /// Instructions that the machine's CPU has, all of them.
+    /// The machine's CPU must have all of these instructions.
     pub cpu_features: Vec<String>,
 }
 
-/// Versions from one to another, both included; `to = "6.8"` takes in every 6.8.x.
+/// A range of versions that includes both ends. `to = "6.8"` includes every 6.8.x.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Range {

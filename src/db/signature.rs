@@ -16,10 +16,11 @@ pub struct Signature {
     /// A regular expression, matched against each line without regard to case. It must match `title`.
     /// What a group such as `(?<library>...)` matches stands for `{library}` in `meaning`, `detail` and `fix`.
     pub pattern: String,
-    /// A second expression that some line of the text must match too, for a message that means something
-    /// else on a Jetson, say. A sentence can match it, so such a signature proves nothing.
+    /// A second expression, which some line of the text must also match. It is for a message that has a
+    /// special meaning in one setting, such as on a Jetson. The user's own words can match it, so the weight
+    /// of such a signature cannot be `proves`.
     pub beside: Option<String>,
-    /// The number by which `api` reports it, for programs that print the number alone.
+    /// The error's numeric code in `api`, for programs that print only the number.
     pub code: Option<i32>,
     /// What it means, in one sentence.
     pub meaning: String,
@@ -30,38 +31,39 @@ pub struct Signature {
     /// The likeliest first.
     #[serde(default)]
     pub causes: Vec<Cause>,
-    /// It matches a whole family of messages, such as any library that is not found. It counts only in a line
-    /// that has no more particular one, and its causes are never more than likely.
+    /// The pattern matches a whole family of messages, such as "library not found" for any library. It is
+    /// used only if no more specific signature matches the same line, and its causes are reported as likely
+    /// at most.
     #[serde(default)]
     pub broad: bool,
-    /// It matches any failure, so it counts only in a text that has no better one.
+    /// The pattern matches almost any failure, so it is used only if no better signature matches the text.
     #[serde(default)]
     pub catch_all: bool,
-    /// In place of `causes`: the layer that failed for a reason that the message leaves open. It
-    /// gives `unknown`, even where the runtime lists the device, and `fix` says how to find out.
+    /// Given instead of `causes` if the message shows which layer failed, but not why. The verdict is then
+    /// `unknown`, even if the runtime lists the device, and `fix` says how to find the reason.
     pub unsettled: Option<Layer>,
     /// For a harmless message: it shows that `runtime` has found a device of this `kind`.
     #[serde(default)]
     pub finds_device: bool,
-    /// Its meaning rests on a Linux kernel module. On Windows and under WSL it gives `unknown`.
+    /// Its meaning depends on a Linux kernel module, so on Windows and under WSL it gives `unknown`.
     #[serde(default)]
     pub linux_only: bool,
-    /// What the message is about; each one that is left out takes in all.
+    /// These four say what the message is about. One that is left out matches everything.
     pub api: Option<Api>,
     pub runtime: Option<RuntimeId>,
     pub vendor: Option<String>,
     pub kind: Option<Kind>,
-    /// The build of `runtime` that alone prints it.
+    /// Set if only one build of `runtime` prints the message.
     pub build: Option<BuildId>,
-    /// All the instructions of the virtual CPU that it names.
+    /// If the message names a virtual CPU, the full list of that CPU's instructions.
     #[serde(default)]
     pub cpu_features: Vec<String>,
-    /// Signatures that mislead, or add nothing, in a text that has this one.
+    /// Other signatures to ignore in a text that has this one, because they would mislead or add nothing.
     #[serde(default)]
     pub overrules: Vec<String>,
     /// Replaces the first cause's own fix.
     pub fix: Option<Remedy>,
-    /// The command that tells the causes apart, where none of the general requests does that as well.
+    /// A command that tells the causes apart, if none of the general requests does so as well as it does.
     pub check: Option<String>,
     /// `check` needs no Linux shell or tool.
     #[serde(default)]
@@ -72,14 +74,14 @@ pub struct Signature {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Weight {
-    /// Its cause is certain, or the hardware picks it from a few.
+    /// The message proves its cause. If it has several, the machine's hardware shows which one applies.
     Proves,
     /// Something failed, for one of several causes.
     Suggests,
     /// The program, its settings or the model must change. With a `kind`, it also shows that the program
     /// reached a device of that kind.
     Program,
-    /// It alarms, and nothing is wrong.
+    /// The message looks alarming, but nothing is wrong.
     Harmless,
 }
 
@@ -108,8 +110,9 @@ impl Signature {
         self.kind.is_some() && (self.finds_device || self.weight == Weight::Program)
     }
 
-    /// What each named group of the pattern matches in a line. A line that an earlier release saved may have
-    /// been cut before the match, and then the group's name stands in angle brackets.
+    /// The text that each named group of the pattern matches in a line. A report from an earlier release may
+    /// have saved only the start of the line. If the match is missing, the value is the group's name, as in
+    /// `<library>`.
     pub fn values_in(&self, line: &str) -> Vec<(String, String)> {
         let Ok(pattern) = expression(&self.pattern) else { return Vec::new() };
         let captures = pattern.captures(line.as_bytes());

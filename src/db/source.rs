@@ -1,4 +1,4 @@
-//! A page that shows a fact.
+//! A web page that is cited as evidence for a fact.
 
 use serde::Deserialize;
 

@@ -1,4 +1,5 @@
-//! Short notations in the database, each read once into a type.
+//! Types for the database's short notations, such as `NAME=value` and `debian-13`, which are parsed on
+//! loading.
 
 use std::fmt;
 
@@ -30,7 +31,7 @@ impl fmt::Display for Setting {
     }
 }
 
-/// Where a fix, or the version of a packaged driver, differs.
+/// A kind of system for which a fix, or the version of a packaged driver, can differ.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(from = "String")]
 pub enum Place {

@@ -43,7 +43,8 @@ impl Database {
         self.driver_libraries(|api| api == Api::Opencl).chain(listed).collect()
     }
 
-    /// A driver also names parts of paths, such as `beignet`, and Windows' files. No search finds those.
+    /// Only names that start with `lib` are kept. A driver's list also has fragments of paths, such as
+    /// `beignet`, and Windows file names, which a search for Linux libraries would not find.
     fn driver_libraries(&self, is_wanted: impl Fn(Api) -> bool) -> impl Iterator<Item = &str> {
         let drivers = self.drivers.iter().filter(|driver| admits(&driver.os, &Os::Linux));
         let by_api = drivers.flat_map(|driver| &driver.libraries).filter(move |(api, _)| is_wanted(**api));
@@ -53,7 +54,8 @@ impl Database {
             .map(|name| library_stem(name))
     }
 
-    /// Packages of the system's package manager. Ubuntu adds to a name, as in `nvidia-driver-550`.
+    /// Packages of the system's package manager. Names end in `*` because Ubuntu adds suffixes, as in
+    /// `nvidia-driver-550`.
     pub fn watched_packages(&self) -> Names {
         let of_drivers = self.drivers.iter().flat_map(|driver| &driver.packages);
         let of_runtimes = self.runtimes.iter().filter_map(|runtime| runtime.detect.system_package.as_ref());

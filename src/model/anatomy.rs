@@ -34,7 +34,8 @@ pub enum Caveat {
     EncoderBeside(String),
     /// It is not in GGUF form, so llama.cpp needs it converted.
     NotConverted,
-    /// Ollama's file has this many GB, which is more than llama.cpp's usual quantisation gives.
+    /// The size of Ollama's download in GB. It is larger than llama.cpp's usual quantisation of the model
+    /// would be.
     LargerDownload(f64),
 }
 
@@ -47,7 +48,7 @@ pub struct Anatomy {
     pub feed_forward: f64,
     /// The experts that a token passes through, as a share of all of them.
     pub share_of_experts_used: f64,
-    /// A table of tokens that also serves as the output matrix takes memory twice, even on a CPU.
+    /// If the token embeddings also serve as the output matrix, they are loaded twice, even on a CPU.
     pub copies_embedding: bool,
     pub tensors: Vec<Tensor>,
     /// One for each layer.
@@ -61,7 +62,7 @@ pub struct LayerCache {
     pub values_per_token: f64,
     /// The multiplications that it takes to attend to one kept token.
     pub products_per_token: f64,
-    /// Set if it keeps only the latest tokens, this many.
+    /// If the layer keeps only the latest tokens, how many it keeps.
     pub window: Option<u32>,
     /// A recurrent layer's state, whose size does not depend on the text's length.
     pub state_bytes: f64,
@@ -85,12 +86,12 @@ impl LayerCache {
 }
 
 impl Anatomy {
-    /// Whether the table of tokens serves as the output matrix too.
+    /// Whether the token embeddings serve as the output matrix too.
     pub fn is_tied(&self) -> bool {
         self.tensors.iter().all(|tensor| tensor.role != Role::OutputMatrix)
     }
 
-    /// Without the encoder's.
+    /// The number of parameters, not counting those of the encoder.
     pub fn parameters(&self) -> f64 {
         self.tensors.iter().filter(|tensor| tensor.place != Place::Encoder).map(|tensor| tensor.values).sum()
     }

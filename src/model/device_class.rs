@@ -21,15 +21,17 @@ pub struct SpeedClass {
     pub layer_us: f64,
     /// The same for a layer with experts.
     pub expert_layer_us: f64,
-    /// The most GB/s that one core or compute unit works through, where that can be the limit.
+    /// The most GB/s that one core or compute unit can process. It is set for devices where this, rather than
+    /// the memory, can limit the speed.
     pub gb_s_per_unit: Option<f64>,
-    /// The operations that it does on a prompt for each byte that its memory could deliver in that time.
+    /// Its computing speed when it reads a prompt, as a ratio: operations a second divided by its bandwidth
+    /// in bytes a second.
     pub prompt_ops_per_byte: f64,
-    /// The same for attending to the context while it writes.
+    /// The same ratio for attending to the context while it generates text.
     pub attention_ops_per_byte: f64,
     /// The lowest and the highest likely speed, as multiples of the typical one.
     pub range: (f64, f64),
-    /// What the reader of a speed should know.
+    /// A note that is shown with the estimated speed.
     pub note: Option<String>,
     pub sources: Vec<String>,
 }
@@ -46,7 +48,8 @@ pub struct MemoryRule {
     /// For a card, the share of its nominal memory that programs see. For built-in graphics, the share of the
     /// system's memory that they may use.
     pub share: f64,
-    /// Replaces `share` from so many GiB of system memory on.
+    /// Shares for machines with more memory. `{ 36 = 0.75 }` replaces `share` with 0.75 from 36 GiB of system
+    /// memory on.
     #[serde(default)]
     pub share_from_gib: BTreeMap<String, f64>,
     /// A scan reads this system's real limit, which then replaces the share.
@@ -60,7 +63,7 @@ pub struct MemoryRule {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Raise {
-    /// The largest share of the system's memory that can be had in this way.
+    /// The largest share of the system's memory that this method can give.
     pub share: f64,
     pub text: String,
     #[serde(default)]

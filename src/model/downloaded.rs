@@ -11,7 +11,7 @@ use super::hub::read_json;
 
 /// Below its store, a manifest lies at `REGISTRY/OWNER/NAME/TAG`, and a file at `OWNER/NAME/[FOLDER/]FILE`.
 const DEEPEST_FOLDER: usize = 4;
-/// A store that somebody has pointed at a whole disk is searched no further than this.
+/// The most entries to read at each depth, in case somebody has set the models folder to a whole disk.
 const MOST_FILES: usize = 5000;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -83,8 +83,8 @@ impl Element {
         f64::from(bytes) / f64::from(values)
     }
 
-    /// This format, or the one that llama.cpp takes in its place where a row is no whole number of blocks.
-    /// Gemma 3 1B's rows have 1,152 values, so its "Q4_K" tensors are really Q5_0.
+    /// This format, or the one that llama.cpp uses instead if a row does not divide into whole blocks. Gemma
+    /// 3 1B's rows have 1,152 values, so its "Q4_K" tensors are really Q5_0.
     pub(super) fn for_rows_of(self, values: u64) -> Self {
         let with_smaller_blocks = match self {
             Self::Q2_K | Self::Q3_K => Self::Q4_0,

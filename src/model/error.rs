@@ -1,4 +1,4 @@
-//! Why a model cannot be had.
+//! The reasons why a model cannot be found or read.
 
 use std::fs::File;
 use std::io;

@@ -17,7 +17,7 @@ const LONGEST_NAME_BYTES: usize = 200;
 const PARAMETER_TOLERANCE: f64 = 0.02;
 /// A download that is this many times the size that follows from its shape is worth a warning.
 const LARGER_DOWNLOAD: f64 = 1.05;
-/// Words that name a version of a model with the same shape.
+/// Words that are ignored in a name, because they do not change the model's shape.
 const IDLE_WORDS: [&str; 8] = ["instruct", "it", "chat", "base", "text", "gguf", "latest", "meta"];
 
 #[derive(Debug, Default, Deserialize)]
@@ -34,12 +34,13 @@ pub struct Library {
     pub yardstick: Option<Yardstick>,
 }
 
-/// What the benchmark's figures are translated into, and set beside.
+/// The model whose speed the benchmark estimates from its measurements, and the well-known parts to compare
+/// with.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Yardstick {
     pub model: String,
-    /// What a sentence that starts with it calls the model.
+    /// The words for the model at the start of a sentence: `An 8B model`.
     pub called: String,
     /// Graphics cards or boards, by their names in the catalog.
     pub parts: Vec<String>,
@@ -55,7 +56,7 @@ pub struct Listed {
     /// Ollama's tags, the usual one first.
     #[serde(default)]
     pub ollama: Vec<String>,
-    /// What that tag holds.
+    /// The quantisation that Ollama downloads for the usual tag.
     pub quant: String,
     /// The size of that download as a source gives it.
     pub download_gb: Option<f64>,
@@ -147,8 +148,8 @@ impl Library {
         let (bare, quant): (_, Option<Quant>) =
             ending.map_or((name, None), |(rest, quant)| (rest, Some(quant)));
         let wanted = key(bare);
-        // A tag without a size counts only as Ollama spells it. `deepseek-r1` is an 8B model, which is not what
-        // anybody means by "DeepSeek R1".
+        // An Ollama tag without a size must be typed exactly as Ollama spells it. The tag `deepseek-r1` is an
+        // 8B model, which is not what anybody means by "DeepSeek R1".
         let is_meant =
             |listed: &Listed, known: &String| match known.contains(':') || !listed.ollama.contains(known) {
                 true => key(known) == wanted,
@@ -160,7 +161,8 @@ impl Library {
         }
     }
 
-    /// The models that have every typed word. One of exactly that name is first, and the others stand by family.
+    /// The models whose names contain every typed word. An exact match comes first, and the others are sorted
+    /// by family.
     #[cfg(feature = "gui")]
     pub fn search(&self, typed: &str) -> Vec<&Listed> {
         let is_a_size = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('B');
@@ -174,7 +176,8 @@ impl Library {
             .collect()
     }
 
-    /// The models that have the most of its words, or else those with a similar name.
+    /// Suggestions for an unknown name: the models that share the most words with it, or whose name is spelt
+    /// nearly the same.
     fn near(&self, name: &str) -> Vec<String> {
         let wanted = key(name);
         let is_similar = |known: String| {
@@ -199,7 +202,7 @@ impl Library {
             .chain(self.memory_rules.iter().map(|it| (&it.id, &it.sources)));
         for (entry, sources) in cited {
             if sources.is_empty() || sources.iter().any(|key| !db.sources.contains_key(key)) {
-                faults.push(format!("{entry:?}: it needs sources that are declared"));
+                faults.push(format!("{entry:?}: it has no source, or one that is not declared"));
             }
         }
         let selectors = self.speed_classes.iter().map(|it| (&it.id, &it.devices));
@@ -233,8 +236,9 @@ impl Library {
 mod tests {
     use crate::parts::Knowledge;
 
-    /// The sources round to two figures, and some files hold more than is loaded, such as a second table of tokens.
-    /// Ollama keeps all of gpt-oss but its experts in 16 bits, where llama.cpp has 8.
+    /// The sizes cannot match exactly. The sources round to two figures, and some files hold more than is
+    /// loaded, such as a second copy of the token embeddings. gpt-oss is left out, because Ollama stores
+    /// everything except its experts in 16 bits, where llama.cpp uses 8.
     #[test]
     fn the_built_in_models_are_as_large_as_their_downloads() {
         let db = Knowledge::load(None).unwrap();

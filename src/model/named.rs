@@ -1,4 +1,4 @@
-//! Turns what somebody gives as a model into that model.
+//! Finds the model that a user means by a name or a path.
 
 use std::path::Path;
 
@@ -9,8 +9,8 @@ use super::library::Library;
 use super::quant::Quant;
 use super::{gguf, hub};
 
-/// `given` is a file, a folder, a built-in model's name, or the name of one that Ollama or LM Studio has here.
-/// Without `quant`, the model stays as its file or Ollama's tag has it.
+/// `given` is a file, a folder, the name of a built-in model, or the name of a model that Ollama or LM Studio
+/// has downloaded. Without `quant`, the model keeps the quantisation of its file or of its Ollama tag.
 pub fn named(given: &str, quant: Option<Quant>, library: &Library) -> Result<Model, ModelError> {
     let (path, architectures) = (Path::new(given), &library.architectures);
     let config = if path.is_dir() { path.join(hub::CONFIG) } else { path.to_owned() };

@@ -22,7 +22,7 @@ pub struct Quant {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Layers {
     All,
-    /// The first layers, as many as their number divided by this.
+    /// A fraction of the layers, from the start: `FirstOf(8)` is the first eighth.
     FirstOf(usize),
     /// The first eighth, the last eighth, and every third layer between them.
     Spread,

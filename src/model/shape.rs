@@ -18,16 +18,16 @@ pub struct Shape {
     pub heads: u32,
     pub kv_heads: u32,
     pub head_length: u32,
-    /// The table of tokens serves as the output matrix too.
+    /// The token embeddings serve as the output matrix too.
     #[serde(default)]
     pub tied: bool,
-    /// It comes from the architecture.
+    /// This is not a key of the entry. It is copied from the model's architecture.
     #[serde(skip)]
     pub copies_embedding: bool,
     /// The query matrix is twice as wide, because it also makes a gate.
     #[serde(default)]
     pub gated_attention: bool,
-    /// The parameters of its encoder of pictures.
+    /// The parameters of its vision encoder, in millions.
     #[serde(default)]
     pub encoder_millions: f64,
     pub window: Option<Window>,
@@ -55,10 +55,10 @@ pub struct Experts {
     /// How many of them one token passes through.
     pub used: u32,
     pub feed_forward: u32,
-    /// The width of the experts that every token passes through, together.
+    /// The total width of the shared experts, which every token passes through.
     #[serde(default)]
     pub shared_feed_forward: u32,
-    /// So many layers at the start have no experts.
+    /// The number of layers at the start that have no experts.
     #[serde(default)]
     pub dense_layers: u32,
     /// With 2, only every second layer has experts.
@@ -89,7 +89,7 @@ pub struct Recurrent {
 /// A matrix's role, the length of a row, and the number of rows.
 type Matrix = (Role, f64, f64);
 
-/// Whether a layer is the last of each `period` layers.
+/// Whether a layer is the last in its group of `period` layers. With 6, that is every sixth layer.
 pub(super) fn is_last_of(period: u32, layer: usize) -> bool {
     (layer + 1).is_multiple_of(period as usize)
 }

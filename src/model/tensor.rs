@@ -22,7 +22,7 @@ pub enum Place {
     /// This layer's experts, of which a token passes through only a few.
     Experts(usize),
     Output,
-    /// The encoder of pictures or sound.
+    /// The vision or audio encoder.
     Encoder,
 }
 

@@ -21,7 +21,7 @@ pub enum InstallError {
     Disk { path: PathBuf, cause: io::Error },
 }
 
-/// Where an installed database lies.
+/// The place where an installed database is kept.
 pub struct Shelf(Option<PathBuf>);
 
 impl Shelf {

@@ -8,19 +8,20 @@ use super::catalog::Catalog;
 use crate::db::{self, Database, DbError, TomlFile};
 use crate::model::Library;
 
-/// Everything in `compat-db/`. It stands in for the [`Database`], and adds the catalog and the
+/// Everything in `compat-db/`. It can be used wherever a [`Database`] can, and adds the catalog and the
 /// language models, each of which is parsed only when it is first needed.
 #[derive(Debug, Default)]
 pub struct Knowledge {
     database: Database,
     catalog: OnceLock<Result<Catalog, DbError>>,
     library: OnceLock<Result<Library, DbError>>,
-    /// Why the database that the user has installed could not be used in the place of this one.
+    /// If the user has installed a database that could not be loaded, the error. This one is then the
+    /// built-in database.
     pub passed_over: Option<DbError>,
 }
 
 impl Knowledge {
-    /// From a database's folder or archive or, with none, the one that was built into the program.
+    /// Loads a database's folder or archive. Without a path, loads the built-in database.
     pub fn load(path: Option<&Path>) -> Result<Self, DbError> {
         path.map_or_else(
             || Database::embedded().map(Self::from),

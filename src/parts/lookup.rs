@@ -6,7 +6,7 @@ use crate::db::DbError;
 use crate::machine::{Bus, Fact, Hardware, Kind, Machine, Origin, Os, System};
 use crate::parts::Knowledge;
 
-/// How much of a name that was not understood is repeated.
+/// How much of an unknown name is quoted in the error message.
 const QUOTED_CHARS: usize = 80;
 /// More than any one machine holds.
 const MAX_NAMES: usize = 100;
@@ -35,8 +35,8 @@ fn advice(candidates: &[String]) -> String {
     }
 }
 
-/// A machine that has the named parts, and of whose drivers nothing is known. With no system named, it has its
-/// board's own, or else Linux.
+/// Builds a machine from the named parts. Nothing is known about its drivers. If `os` is not given, a board
+/// such as a Mac gets its usual system, and any other machine gets Linux.
 pub fn lookup(names: &[String], os: Option<Os>, db: &Knowledge) -> Result<Machine, LookupError> {
     if names.len() > MAX_NAMES {
         return Err(LookupError::TooMany(names.len()));
@@ -64,7 +64,7 @@ pub fn lookup(names: &[String], os: Option<Os>, db: &Knowledge) -> Result<Machin
     }
 }
 
-/// Why a board cannot be had with these parts and this system.
+/// The reason, if any, why a board cannot be combined with these parts or this system.
 fn misfit(board: &Board, parts: &[Part], os: Os) -> Option<String> {
     let is_for_pcie = |device: &Hardware| device.kind == Some(Kind::Other) && device.usb_id.is_none();
     let needs_pcie = |part: &Part| !part.variants().is_empty() && part.variants().iter().all(is_for_pcie);
@@ -80,18 +80,19 @@ fn misfit(board: &Board, parts: &[Part], os: Os) -> Option<String> {
     }
 }
 
-/// Of `16GB` and `512GB`, the larger is a drive.
+/// The smallest size that was named. Given both `16GB` and `512GB`, the larger one is the size of a drive.
 fn memory_gib(parts: &[Part]) -> Option<u32> {
     parts.iter().filter_map(|part| if let Part::Memory { gib } = part { Some(*gib) } else { None }).min()
 }
 
-/// A GPU that comes only on a board, such as a GH200, stands for that board.
+/// Replaces a GPU that is sold only as part of a board, such as a GH200, with that board.
 fn with_their_board(parts: Vec<Part>, db: &Knowledge) -> Vec<Part> {
     let board = |part: &Part| db.catalog().ok()?.board_with(part.variants().first()?.pci_id?);
     parts.into_iter().map(|part| board(&part).map_or(part, |board| Part::Cpu(Box::new(board)))).collect()
 }
 
-/// The first CPU with what is built into it, and every device that is not already built in.
+/// Builds a machine from the first CPU, its built-in graphics and NPU, and the other devices. Built-in
+/// graphics that are also named separately are not added twice.
 pub fn assemble(parts: &[Part], os: Os, db: &Knowledge) -> Machine {
     let parts = &with_their_board(parts.to_vec(), db);
     let cpu = parts.iter().find_map(Part::cpu);
@@ -120,8 +121,9 @@ pub fn assemble(parts: &[Part], os: Os, db: &Knowledge) -> Machine {
     }
 }
 
-/// The new parts alone. In `host` they meet its CPU, its memory and its kernel, but its drivers say nothing about
-/// them, since none has listed a card that is not there yet.
+/// The machine that `host` would be with only the new devices in it. It keeps the host's CPU, memory and
+/// kernel. The host's drivers are left out: they cannot have listed a card that is not installed yet, so they
+/// say nothing about it.
 pub fn fitted_into(host: &Machine, parts: &[Part], db: &Knowledge) -> Machine {
     let System { os, name, distro_ids, distro_version, kernel, wsl2, memory_mib, .. } = host.system.clone();
     let planned = assemble(parts, os.unwrap_or(Os::Linux), db);

@@ -1,4 +1,4 @@
-//! A purchase that is being put together: a whole machine, or cards for the one at hand.
+//! A purchase that is being planned: a whole machine, or cards to add to this one.
 
 use std::mem::discriminant;
 
@@ -20,14 +20,17 @@ impl PartsList {
         self.parts.iter().find_map(Part::board)
     }
 
-    /// Whether the part and those that are here cannot be in one machine, as a Mac and a graphics card cannot.
+    /// Whether the part cannot be in one machine with those in the list. A Mac, for example, takes no
+    /// graphics card.
     pub fn clashes_with(&self, part: &Part) -> bool {
         let is_closed = |board: &Board| !board.takes_graphics_cards;
         (self.board().is_some_and(is_closed) && part.is_graphics_card())
             || (part.board().is_some_and(is_closed) && self.parts.iter().any(Part::is_graphics_card))
     }
 
-    /// A CPU replaces the one before, and makes the list a machine of its own, with `usual_os` unless it is a board.
+    /// A CPU or a memory size replaces the previous one. With a CPU, the list describes a new machine rather
+    /// than cards for this one. A board runs its own system; otherwise the system stays as chosen, or becomes
+    /// `usual_os`.
     pub fn add(&mut self, part: Part, usual_os: Os) {
         self.parts.retain(|present| {
             discriminant(present) != discriminant(&part) || matches!(part, Part::Hardware(_))

@@ -8,7 +8,8 @@ const MOST_CANDIDATES: usize = 6;
 const FEWEST_DIGITS: usize = 2;
 const LONGEST_QUERY_BYTES: usize = 200;
 
-/// Models whose name has every typed word, whole words and new models first. Models of one name appear once.
+/// The models whose name contains every typed word. Those in which the last typed word is a whole word come
+/// first, and then the newest. Models with the same name are listed once.
 pub fn search<'c>(catalog: &'c Catalog, typed: &str, limit: usize) -> Vec<&'c Model> {
     let words = typed_words(typed);
     let Some(last) = words.last() else { return Vec::new() };
@@ -26,8 +27,8 @@ pub fn search<'c>(catalog: &'c Catalog, typed: &str, limit: usize) -> Vec<&'c Mo
     distinct(found, limit)
 }
 
-/// Whether `word` begins where a word of `label` does, or where letters and digits meet: `N100` is not in
-/// `Celeron 1000M`.
+/// Whether `word` starts at the beginning of a word in `label`, or where letters and digits meet. This keeps
+/// `N100` from matching `Celeron 1000M`, which contains it once the space is removed.
 fn has_at_a_start(label: &str, word: &str) -> bool {
     let sort = |byte: &u8| (byte.is_ascii_alphabetic(), byte.is_ascii_digit());
     let bytes = label.as_bytes();
@@ -44,7 +45,8 @@ pub fn near_misses(catalog: &Catalog, name: &str) -> Vec<String> {
     found.into_iter().map(Model::label).collect()
 }
 
-/// Models whose number is a slip or two from the word that is most like one; the other words rank them.
+/// Takes the typed word that looks most like a model number, and finds the models whose number differs from
+/// it by at most two typing errors. The other typed words decide their order.
 fn by_resemblance<'c>(catalog: &'c Catalog, words: &[String]) -> Vec<&'c Model> {
     let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).count();
     let Some(number) = words.iter().max_by_key(|word| digits(word).min(3)) else { return Vec::new() };

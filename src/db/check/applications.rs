@@ -46,7 +46,7 @@ impl Checker<'_> {
         let is_yes = variant.answer < Answer::Unknown;
         self.require(
             is_yes == variant.runtime.is_some(),
-            "must name a runtime if it says yes, and only then",
+            "must name a runtime if its answer is `official` or `expected`, and must not otherwise",
         );
         self.require(!is_yes || variant.name.is_some(), "has no name");
         self.require(is_yes || variant.note.is_some(), "gives no reason in a note");

@@ -40,7 +40,7 @@ impl Checker<'_> {
         for (first, last) in &chip.pci_ranges {
             self.require(
                 first.vendor == last.vendor && first <= last,
-                format!("{first} to {last} is no range"),
+                format!("{first} to {last} is not a valid range"),
             );
         }
         for other in db.chips.iter().take_while(|other| other.id != chip.id) {
@@ -50,7 +50,8 @@ impl Checker<'_> {
     }
 }
 
-/// An exact id may lie in another chip's range, since it outranks the range.
+/// The ids that both chips claim. An exact id inside the other chip's range is allowed, because the exact id
+/// wins.
 fn shared_ids<'c>(chip: &'c Chip, other: &'c Chip) -> impl Iterator<Item = String> {
     let pci = chip.pci_ids.iter().filter(|id| other.pci_ids.contains(id));
     let usb = chip.usb_ids.iter().filter(|id| other.usb_ids.contains(id));

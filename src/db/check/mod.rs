@@ -23,7 +23,7 @@ use super::{Cause, Database, DbError, Declared, FixId, Selector, expression};
 use crate::machine::Target;
 
 impl Database {
-    /// Every complaint, each naming its file and entry.
+    /// Every mistake that is found, each with its file and entry.
     pub fn check(&self) -> Vec<DbError> {
         let mut checker = Checker { db: self, file: "", entry: String::new(), errors: Vec::new() };
         checker.date();
@@ -40,7 +40,7 @@ impl Database {
         checker.errors
     }
 
-    /// For a selector in one of the tables that are parsed apart from the database.
+    /// Checks a selector from a table that is parsed separately, such as those in `models/`.
     pub fn mistakes_in(&self, selector: &Selector) -> Vec<String> {
         let mut checker = Checker { db: self, file: "", entry: "devices".to_owned(), errors: Vec::new() };
         checker.selector(selector);
@@ -147,7 +147,7 @@ impl<'db> Checker<'db> {
         );
     }
 
-    /// `placeholders` are the `{name}` marks for which there will be a value.
+    /// `placeholders` lists the `{name}` placeholders that will be given a value.
     fn remedy(&mut self, remedy: &Remedy, placeholders: &[&str]) {
         for template in remedy.commands.iter().chain([&remedy.text]) {
             self.template(template, placeholders);

@@ -101,7 +101,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Both ends of a range must name a declared release or its line.
+    /// Each end of a range must name a declared release, or a release line such as `2.8` that contains one.
     fn releases(&mut self, runtime: &Runtime, range: &Range) {
         self.require(!range.is_empty(), "its releases end before they start");
         for end in range.from.iter().chain(&range.to) {
@@ -118,8 +118,9 @@ impl Checker<'_> {
     }
 }
 
-/// Rules for other devices may share releases, since the first that fits decides. So may a rule
-/// that takes the devices for which an earlier one has no code.
+/// Whether two rules conflict. Rules for different devices may cover the same releases, because the first
+/// match decides. A rule may also repeat an earlier one with a different answer, to catch the devices that
+/// are missing from the earlier rule's `compiled_for`.
 fn overlap(rule: &Rule, earlier: &Rule) -> bool {
     (&rule.devices, &rule.builds, &rule.os) == (&earlier.devices, &earlier.builds, &earlier.os)
         && rule.releases.overlaps(&earlier.releases)

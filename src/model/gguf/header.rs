@@ -1,4 +1,5 @@
-//! Reads the header of a GGUF file: its metadata and its list of tensors. The weights behind it are not touched.
+//! Reads the header of a GGUF file: its metadata and its list of tensors. The weights that follow are not
+//! read.
 
 use std::collections::HashMap;
 use std::io::{self, BufReader, Read};
@@ -128,7 +129,7 @@ impl<R: Read> Reader<R> {
         let element = Element::from_repr(format).ok_or_else(|| {
             io::Error::other(format!(
                 "the tensor {name:?} has format number {format}, which infercheck does not know; the file is \
-                 damaged, or was made for a newer or another llama.cpp"
+                 damaged, or was made for a newer llama.cpp or a fork of it"
             ))
         })?;
         let entry = Entry { name, dimensions, element };
@@ -176,7 +177,7 @@ impl<R: Read> Reader<R> {
         })
     }
 
-    /// None for one that is too long to keep.
+    /// None if the text is too long to keep.
     fn text(&mut self) -> io::Result<Option<String>> {
         let length = self.u64()?;
         if length > LONGEST_KEPT_TEXT {

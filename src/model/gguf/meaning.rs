@@ -9,7 +9,7 @@ use crate::model::quant::Quant;
 use crate::model::shape::is_last_of;
 use crate::model::tensor::{Place, Role, Tensor};
 
-/// No dimension of a real model comes near it.
+/// Larger values are ignored. No dimension of a real model comes near this.
 const LARGEST_SETTING: f64 = 1e9;
 
 /// The settings of the header's own architecture: `block_count` stands for `llama.block_count`.
@@ -49,12 +49,12 @@ impl Settings<'_> {
     }
 }
 
-/// The model still lacks its name.
+/// The name of the model is left empty, for the caller to fill in.
 pub fn model(header: &Header, architectures: &[Architecture]) -> Result<Model, String> {
     let name = header.text("general.architecture").ok_or("the GGUF file names no architecture")?;
     let settings = Settings { header, architecture: name };
     if name == "clip" {
-        return Err("this is only a model's encoder of pictures; give the model's own file beside it".into());
+        return Err("this is only a model's encoder for images; give the model's own file instead".into());
     } else if settings.get("attention.causal") == Some(0.0) {
         return Err("this is an embedding model, and only models that write text are estimated".into());
     }
@@ -62,7 +62,8 @@ pub fn model(header: &Header, architectures: &[Architecture]) -> Result<Model, S
     if blocks > MOST_LAYERS {
         return Err(format!("the model has more than the limit of {MOST_LAYERS} layers"));
     }
-    // The last blocks of GLM and others predict further tokens, and are not loaded in ordinary use.
+    // In GLM and some other models, the last blocks serve only to predict several tokens at once. They are
+    // not loaded in ordinary use.
     let layers = blocks.saturating_sub(settings.or_zero("nextn_predict_layers") as usize);
     let tensors: Vec<_> = header.tensors.iter().map(tensor).filter(|it| it.layer() < Some(layers)).collect();
     let with_weights: HashSet<_> = tensors.iter().filter_map(Tensor::layer).collect();
@@ -108,7 +109,7 @@ pub fn model(header: &Header, architectures: &[Architecture]) -> Result<Model, S
     })
 }
 
-/// The format that holds the most bytes, for a file that does not name its quantisation.
+/// The format that holds the most values, for a file that does not name its quantisation.
 fn commonest_format(header: &Header) -> String {
     let values_in = |entry: &&Entry| {
         header.tensors.iter().filter(|it| it.element == entry.element).map(Entry::values).sum::<f64>() as u64
@@ -135,7 +136,7 @@ pub fn tensor(entry: &Entry) -> Tensor {
         (Some(layer), _) if stem.ends_with("_exps") => Place::Experts(layer),
         (Some(layer), _) => Place::Layer(layer),
         (None, "token_embd" | "per_layer_token_embd" | "position_embd") => Place::Input,
-        // Ollama keeps the encoders of pictures and sound in the model's own file.
+        // Ollama keeps the vision and audio encoders in the model's own file.
         (None, "v" | "a" | "mm") => Place::Encoder,
         (None, _) => Place::Output,
     };

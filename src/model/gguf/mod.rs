@@ -1,4 +1,5 @@
-//! Reads a model from GGUF files: all parts of a split one, and the encoder of pictures beside it.
+//! Reads a model from GGUF files, including all parts of a split model and a vision encoder in the same
+//! folder.
 
 mod header;
 mod meaning;
@@ -17,7 +18,7 @@ use super::tensor::{Place, Tensor};
 
 const MOST_PARTS: u32 = 999;
 
-/// Any part of a split model stands for the whole. The encoder is looked for beside the file.
+/// For a split model, `path` may be any of its files. The encoder is looked for in the same folder.
 pub fn read(path: &Path, architectures: &[Architecture]) -> Result<Model, ModelError> {
     let mut model = read_alone(path, architectures)?;
     let has_its_own = model.anatomy.tensors.iter().any(|tensor| tensor.place == Place::Encoder);
@@ -92,7 +93,8 @@ fn encoders_beside(model: &Path) -> Vec<PathBuf> {
     encoders
 }
 
-/// Adds the encoder unless it is unreadable or another model's, which shows in the width of its last matrices.
+/// Adds the encoder, unless it is unreadable or belongs to another model. It belongs to another model if none
+/// of its projector's matrices has this model's width.
 pub fn add_encoder(model: &mut Model, path: &Path) -> bool {
     let Ok((header, _)) = header_of(path) else { return false };
     let projector = header.tensors.iter().filter(|entry| entry.name.starts_with("mm."));

@@ -41,7 +41,7 @@ impl<'a> Config<'a> {
         let is_an_encoder = |name: &Value| name.as_str().is_some_and(|name| name.contains("Bert"));
         let mut classes = self.value("architectures").and_then(Value::as_array).into_iter().flatten();
         if classes.any(is_an_encoder) || self.value("is_encoder_decoder") == Some(&Value::Bool(true)) {
-            return Err("it is an encoder, or has one for its text".to_owned());
+            return Err("it is an encoder or an encoder-decoder model".to_owned());
         }
         let (width, heads) =
             (self.required("hidden_size n_embd")?, self.required("num_attention_heads n_head")?);
@@ -69,7 +69,7 @@ impl<'a> Config<'a> {
         shape.check().map(|()| shape)
     }
 
-    /// Every how many layers one attends to the whole text.
+    /// How often a layer attends to the whole text: 6 means every sixth layer.
     fn full_every(&self) -> Option<u32> {
         let listed = self.value("layer_types").and_then(Value::as_array);
         let first_full = listed.and_then(|kinds| kinds.iter().position(|kind| kind == "full_attention"));

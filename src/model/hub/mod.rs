@@ -21,7 +21,7 @@ pub const CONFIG: &str = "config.json";
 /// The index of the largest mixtures of experts, which names every tensor, has about 15 MiB.
 pub(super) const MOST_JSON_MIB: u64 = 64;
 
-/// Without all of its safetensors files, the tensors are worked out from the configuration alone.
+/// If any of the safetensors files is missing, the tensors are worked out from the configuration alone.
 pub fn read(config_file: &Path, architectures: &[Architecture]) -> Result<Model, ModelError> {
     let json = read_json(config_file)?;
     let config = Config::new(&json, architectures);

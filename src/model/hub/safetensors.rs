@@ -28,7 +28,7 @@ pub fn tensors(mut file: impl Read) -> Result<Vec<(Tensor, String)>, String> {
     if length > MOST_HEADER_MB * 1_000_000 {
         return Err(damaged(&format_args!(
             "its header is longer than the limit of {MOST_HEADER_MB} MB; a clone that was made without Git LFS \
-             has only a short text in the file's place"
+             has only a short placeholder instead of the file"
         )));
     }
     let header = std::io::BufReader::new(file.take(length));
@@ -41,9 +41,10 @@ pub fn tensors(mut file: impl Read) -> Result<Vec<(Tensor, String)>, String> {
         let values = shape.iter().try_fold(1_u64, |values, &length| values.checked_mul(length));
         let (values, bytes) = values
             .zip(end.checked_sub(start))
-            .ok_or_else(|| damaged(&format_args!("{name:?} has no possible size")))?;
+            .ok_or_else(|| damaged(&format_args!("{name:?} has an impossible size")))?;
         let (place, role) = purpose(&name, shape.len() > 1);
-        // What a packed model needs to unpack its weights is gone once they are in another format.
+        // These tensors serve only to unpack packed weights. They count as having no values, so that they
+        // take no space once the model is converted to another format.
         let is_for_unpacking =
             ["scales", "qzeros", "g_idx", "biases"].iter().any(|ending| name.ends_with(ending));
         let (role, values) = if is_for_unpacking { (Role::OtherMatrix, 0) } else { (role, values) };
@@ -53,7 +54,8 @@ pub fn tensors(mut file: impl Read) -> Result<Vec<(Tensor, String)>, String> {
     entries.into_iter().map(tensor).collect()
 }
 
-/// By the names that Transformers gives, such as `model.layers.3.mlp.experts.0.down_proj.weight`.
+/// A tensor's place and role, from the name that Transformers gives it, such as
+/// `model.layers.3.mlp.experts.0.down_proj.weight`.
 fn purpose(name: &str, is_a_matrix: bool) -> (Place, Role) {
     let has = |words: &str| name.split('.').any(|word| words.split(' ').any(|wanted| wanted == word));
     let layer = name.split('.').find_map(|word| word.parse().ok());

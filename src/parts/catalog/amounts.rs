@@ -19,7 +19,7 @@ pub fn counted(name: &str) -> Option<(usize, &str)> {
     Some((count.parse().ok().filter(|count| (1..=MOST_OF_ONE_PART).contains(count))?, part))
 }
 
-/// `RTX 3090 x2`. The letter must be small, because a Radeon HD 4870 X2 is one card.
+/// `RTX 3090 x2`. The `x` must be lower case, because a Radeon HD 4870 X2 is one card.
 pub fn counted_after(name: &str) -> Option<(usize, &str)> {
     let (part, count) = name.trim_end().rsplit_once(" x").or_else(|| name.trim_end().rsplit_once(" ×"))?;
     Some((count.trim().parse().ok().filter(|count| (2..=8).contains(count))?, part))
@@ -56,7 +56,8 @@ static SIZE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// The size in a computer's title that is said to be its memory, or else the smallest that `can_be` that.
+/// The system memory in a computer's product title. A size followed by a word such as `RAM` or `DDR5` is
+/// preferred. Otherwise it is the smallest size that `can_be` accepts.
 pub fn memory_in(title: &str, can_be: impl Fn(u32) -> bool) -> Option<u32> {
     let sizes = SIZE.captures_iter(title).filter(|found| found.name("other").is_none());
     let sizes = sizes.filter_map(|found| Some((found.name("memory").is_none(), found[1].parse().ok()?)));

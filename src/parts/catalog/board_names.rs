@@ -8,7 +8,7 @@ pub(super) struct BoardName {
     /// Its position among the catalog's models.
     pub model: usize,
     pub tokens: Vec<String>,
-    /// It is written with no space, so `10 GB 200 times` names no GB200.
+    /// The name must be written without a space, so that `10 GB 200 times` is not read as a GB200.
     pub is_one_word: bool,
     pub family: Arc<FamilyWords>,
 }
@@ -18,6 +18,7 @@ pub(super) struct FamilyWords {
     /// One of these must stand nearby: `M4` is a Mac's chip beside `MacBook`, and a card beside `Tesla`.
     pub needed: Vec<String>,
     pub excluded: Vec<String>,
-    /// The words that tell its models apart. An `M4 Ultra` that is not listed must not pass for an `M4`.
+    /// Words such as `Pro` and `Ultra` that tell the family's models apart. A name does not match if one of
+    /// them follows it, so an `M4 Ultra` that is not listed is not mistaken for an `M4`.
     pub grades: Vec<String>,
 }

@@ -1,16 +1,19 @@
 //! Boards: a CPU, graphics, shared memory and a system in one part, such as a Mac or a Jetson.
 //!
-//! Their names have no series before a number, so they are found by a few words and not by the index of models.
+//! Their names are not a series followed by a number, so the index of models cannot find them. They are found
+//! by a model name such as `M4` with a word such as `MacBook` nearby.
 
 use std::ops::Range;
 
 use super::{Catalog, CpuPart, Model};
 use crate::machine::{DeviceId, Hardware};
 
-/// A family's word counts for a model that is at most this many tokens away, as in `MacBook Pro 14 with M4`.
+/// A family's word, such as `MacBook`, may be at most this many tokens from the model, as in
+/// `MacBook Pro 14 with M4`.
 const NEAR_TOKENS: usize = 8;
 
-/// Runs of letters and runs of digits, in lower case, each with its bytes. `RPi5` gives `rpi` and `5`.
+/// Splits text into runs of letters and runs of digits, in lower case, each with its byte range. `RPi5` gives
+/// `rpi` and `5`.
 pub(super) fn tokens(text: &str) -> Vec<(String, Range<usize>)> {
     let mut tokens: Vec<(String, Range<usize>)> = Vec::new();
     for (at, c) in text.char_indices().filter(|(_, c)| c.is_ascii_alphanumeric()) {
@@ -42,14 +45,15 @@ pub(super) fn positions_of<'a>(
     runs.filter(move |(_, run)| is_wanted(run)).map(|(at, run)| at..at + run.len())
 }
 
-/// Intel has a `Core m3` and an `m3-7Y32`, both with a small letter.
+/// Tells Intel's `Core m3` and `m3-7Y32` from Apple's M3.
 fn is_intels(text: &str, name: &Range<usize>) -> bool {
     (text[..name.start].ends_with("Core ") && text[name.start..].starts_with('m'))
         || matches!(text.as_bytes()[name.end..], [b'-', b'0'..=b'9', b'Y' | b'y', ..])
 }
 
 impl Catalog {
-    /// The board that a text names, with the bytes of its model. The longest name wins: an `M4 Pro` is no `M4`.
+    /// The board that a text names, with the byte range of its model. The longest name wins, so `M4 Pro` is
+    /// not read as `M4`.
     pub(super) fn board_in(&self, text: &str) -> Option<(&Model, Range<usize>)> {
         let tokens = tokens(text);
         let found = self.board_names.iter().flat_map(|name| {
@@ -61,7 +65,8 @@ impl Catalog {
                     && !has_any(&name.family.excluded)
                     && tokens.get(run.end).is_none_or(|(next, _)| !name.family.grades.contains(next))
             };
-            // In `M.2 SSD`, `M1000`, `Core m3-7Y32` and `M4 24GB`, what counts is where a word ends.
+            // Tokens ignore punctuation and spaces, so the text itself must show that the name is a whole
+            // word. `M.2 SSD`, `M1000` and `Core m3-7Y32` name no Apple chip, but `M4 24GB` does.
             let is_whole = |run: &Range<usize>| {
                 let bytes = tokens[run.start].1.start..tokens[run.end - 1].1.end;
                 !text[bytes.clone()].contains(|c| c == '.' || (c == ' ' && name.is_one_word))
@@ -83,21 +88,23 @@ impl Catalog {
         self.board_in(name).or_else(|| {
             let bare = bare_tokens(super::amounts::before_memory(name));
             let found = self.board_names.iter().find(|known| known.tokens == bare && !name.contains('.'))?;
-            // A bare `M4` has always meant the Tesla of that name.
+            // A name that also belongs to another device means that device: a bare `M4` is NVIDIA's Tesla M4.
             let model = &self.models[found.model];
             let own_chip = model.part().cpu().and_then(|part| part.igpu.known()?.chip.clone());
             self.hardware(name).iter().all(|device| device.chip == own_chip).then_some((model, 0..name.len()))
         })
     }
 
-    /// The board on which alone this GPU is sold, as a GH200 is with a Grace CPU.
+    /// The board that this GPU is sold on, if it is never sold separately. A GH200 always comes with a Grace
+    /// CPU.
     pub fn board_with(&self, gpu: DeviceId) -> Option<CpuPart> {
         let mut boards = self.board_names.iter().map(|name| &self.models[name.model]);
         let model = boards.find(|model| model.board().is_some_and(|board| board.gpu_ids.contains(&gpu)))?;
         model.part().cpu().cloned()
     }
 
-    /// Whether this is a board's own GPU, which a name that is no board's must not bring into another machine.
+    /// Whether this GPU exists only as part of a board. Naming the GPU alone must not add it to some other
+    /// machine.
     pub(super) fn is_never_sold_alone(&self, device: &Hardware) -> bool {
         let boards = self.board_names.iter().filter_map(|name| self.models[name.model].part().cpu().cloned());
         let mut without_ids =
@@ -107,7 +114,8 @@ impl Catalog {
             && without_ids.any(|part| part.igpu.known().is_some_and(|own| own.chip == device.chip))
     }
 
-    /// What a name stands for that is of a kind which the catalog leaves out, as it reads after "is".
+    /// If the name is of a kind of part that the catalog leaves out, says so. The text is written to follow
+    /// the word "is": `a storage drive, and infercheck does not judge that kind of part`.
     pub fn kind_not_covered(&self, name: &str) -> Option<String> {
         let named = tokens(name);
         let is_named = |words: &String| positions_of(&bare_tokens(words), &named).next().is_some();

@@ -11,7 +11,8 @@ use crate::db::pci;
 use crate::machine::{DeviceId, Hardware};
 
 impl Catalog {
-    /// What an id settles about a device: its chip, and its size and clock if all its products agree.
+    /// What is certain about a device from its id: its chip, and also its size and clock if all products with
+    /// that id agree on them.
     pub fn product(&self, id: DeviceId) -> Option<Hardware> {
         let (die, bare) = self.dies.with_id(id)?;
         let has_id = |device: &Hardware| device.pci_id.or(device.usb_id) == Some(id);
@@ -26,15 +27,17 @@ impl Catalog {
         }
         let merged = merge(&models, Size::Open).unwrap_or_default();
         let name = die.chip.names.get(&id).cloned().or(merged.name);
-        // Integrated graphics of one id come in more sizes and clocks than the catalog ties to it.
+        // One id of integrated graphics is used for more sizes and clocks than the catalog lists, so the id
+        // does not determine them.
         let figures =
             if die.chip.integrated { Hardware::default() } else { Hardware { name: None, ..merged } };
         let Hardware { memory_mib, compute_units, clock_mhz, .. } = figures;
         Some(Hardware { name, memory_mib, compute_units, clock_mhz, ..bare })
     }
 
-    /// A bare id of a maker of chips that neither the database nor pci.ids has heard of, such as next
-    /// year's card. One that pci.ids names is some other device, such as a network adapter.
+    /// A device for an id whose vendor is a known chip maker, but which is in neither the database nor
+    /// pci.ids. That may be next year's card. If pci.ids does name the id, it is some other device, such as a
+    /// network adapter.
     pub(super) fn unlisted(&self, text: &str) -> Option<Hardware> {
         let id: DeviceId = text.trim().parse().ok()?;
         let is_new = self.dies.makers().contains(&id.vendor) && pci::device_name(id).is_none();
@@ -49,7 +52,8 @@ impl Catalog {
         Some(Hardware { name: common.name.clone().or(Some(devices[0].1.to_owned())), ..common })
     }
 
-    /// The models in pci.ids' name of an id, unless it lists several.
+    /// The models that match the name which pci.ids gives to an id. Empty if that name lists several
+    /// products.
     fn registered_models(&self, id: DeviceId, die: &Die) -> Vec<Cow<'_, Model>> {
         let registered = pci::device_name(id).unwrap_or_default();
         let product = registered.split_once('[').map_or("", |(_, product)| product);
@@ -66,7 +70,8 @@ impl Catalog {
         hit.models
     }
 
-    /// Code names are common words too (`Phoenix`), so one counts only alone or beside its vendor's.
+    /// Some code names, such as `Phoenix`, are ordinary words too. So one counts only if it stands alone,
+    /// with its vendor's name or a brand, or in a name with brackets as `lspci` prints them.
     pub(super) fn by_code_name(&self, name: &str, words: &[Word], coded: &[&Die]) -> Option<Part> {
         let vendor = &coded.first()?.vendor;
         // PoCL puts the code name of a CPU's core into the name of that device.

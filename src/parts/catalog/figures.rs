@@ -23,7 +23,8 @@ impl Figures {
 }
 
 impl CpuPart {
-    /// A board's depend on its memory, and are those of the size that is nearest to `memory_mib`.
+    /// A board's figures depend on its memory size, so those of the size nearest to `memory_mib` are
+    /// returned.
     pub fn figures(&self, memory_mib: Option<u64>) -> Figures {
         let distance =
             |it: &&Figures| it.gib.zip(memory_mib).map(|(gib, mib)| mib.abs_diff(u64::from(gib) << 10));
@@ -33,8 +34,9 @@ impl CpuPart {
 }
 
 impl Catalog {
-    /// What all cards agree on that a device could be. The RX 7900 XT and XTX share a PCI id, for example, and
-    /// their memory tells them apart.
+    /// Finds the cards that this device could be, and returns the figures on which they all agree. The name
+    /// and the memory size narrow the choice: the RX 7900 XT and XTX share a PCI id, for example, but differ
+    /// in memory.
     pub fn card_figures(&self, chip: &str, name: Option<&str>, memory_mib: Option<u64>) -> Figures {
         let has_chip =
             |model: &&Model| model.device().is_some_and(|device| device.chip.as_deref() == Some(chip));

@@ -1,7 +1,8 @@
 //! Parts by the names under which they are sold, as `compat-db/catalog/` lists them.
 //!
-//! A name is a series (`Core i7-`) and a model (`8700K`). Models are indexed; the words around one
-//! then have to agree with its series, so that a near miss never becomes another part.
+//! A name is a series (`Core i7-`) and a model (`8700K`). The model is looked up in an index, and the words
+//! around it must then agree with its series. So a wrong name such as `i5-8700K` is never taken for another
+//! part.
 
 mod amounts;
 mod board_names;
@@ -68,7 +69,8 @@ struct Spelling {
     names_itself: bool,
 }
 
-/// Decodes a model that is not listed, if its suffix is one that its listed kin have.
+/// Recognises a model that is not listed, by a pattern such as `8###`. Its suffix, such as `K`, must be one
+/// that a listed model in `kin` has too.
 #[derive(Debug)]
 struct Pattern {
     /// The key up to the suffix, with `#` for any digit.

@@ -14,7 +14,7 @@ use crate::machine::{Cpu, DeviceId, Fact, Hardware, Kind};
 pub(super) struct Builder<'db> {
     pub db: &'db Database,
     pub catalog: Catalog,
-    /// A processor with nothing but its instruction sets, by their id.
+    /// For the id of each instruction set, a processor in which only the instructions are filled in.
     instruction_sets: HashMap<String, Cpu>,
     /// Thousands of names share a few hundred series, so each is cut into words once.
     known_series: HashMap<[String; 3], Arc<Series>>,
@@ -175,7 +175,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Adds models, and patterns that decode their unlisted kin.
+    /// Adds models, and then the patterns by which similar models that are not listed are recognised.
     fn with_patterns(
         &mut self,
         patterns: &[String],
@@ -242,7 +242,7 @@ impl Builder<'_> {
         series.len() - 1
     }
 
-    /// Gives the key under which it is indexed.
+    /// Returns the key under which the spelling is indexed.
     fn add_spelling(&mut self, text: &str, series: usize, model: usize) -> String {
         let is_plain_number =
             text.starts_with(|c: char| c.is_ascii_digit()) && !text.contains([' ', '-', '+']);

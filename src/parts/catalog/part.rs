@@ -17,7 +17,7 @@ pub struct CpuPart {
     pub year: u32,
     /// The code name: `Coffee Lake`.
     pub family: String,
-    /// The bandwidth of its memory at best, in GB/s. A board's is among that board's figures.
+    /// Its highest memory bandwidth, in GB/s. For a board, the bandwidth is in `Board::figures` instead.
     pub gb_s: Option<u32>,
     /// Set if its memory is always soldered in: the most that it is sold with.
     pub most_gib: Option<u32>,
@@ -107,7 +107,7 @@ pub(super) struct Design {
     pub figures: Figures,
 }
 
-/// What a card or a board with one size of memory gives and costs.
+/// The memory, bandwidth, power and price of a card or a board, for one memory size.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Figures {
     pub gib: Option<u32>,
@@ -194,7 +194,8 @@ impl Model {
         Some(self.device()?.memory_mib? / 1024)
     }
 
-    /// A model that is not listed, taken to be like this one in all but its id and its figures.
+    /// Makes an entry for a model that is not listed, by copying this one. Ids, sizes, clocks and other
+    /// figures are left out, because they may differ.
     pub(super) fn extrapolate(&self, name: String, key: String) -> Self {
         let vague = |hardware: &Hardware| Hardware {
             extrapolated: true,
@@ -226,7 +227,7 @@ impl Model {
 /// What a board has that a processor in a socket does not.
 #[derive(Debug, PartialEq)]
 pub struct Board {
-    /// The systems that it runs, its own first.
+    /// The operating systems that it runs, the usual one first.
     pub systems: Vec<Os>,
     /// The sizes of memory that it is sold with, the usual one first. Empty if that is up to the buyer.
     pub memory_gib: Vec<u32>,

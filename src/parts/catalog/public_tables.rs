@@ -1,7 +1,8 @@
-//! Holds the catalog against the public product tables in `../shared/data/`.
+//! Compares the catalog with the public product tables in `../shared/data/`.
 //!
-//! The tables have gaps and errors of their own. Each row that disagrees is therefore listed, with
-//! the reason, in `tests/catalog/exceptions.csv`; one that is not listed, or no longer needed, fails.
+//! The tables have gaps and errors of their own. Each row that disagrees is therefore listed, with the
+//! reason, in `tests/catalog/exceptions.csv`. The test fails if a row disagrees and is not listed, or is
+//! listed and now agrees.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -115,7 +116,7 @@ fn gpus_agree_with_the_public_tables() {
     for list in pages.values().flat_map(BTreeMap::values) {
         expected.extend(list["GPU"].iter().cloned().zip(list["Compute Capability"].iter().map(|cc| sm(cc))));
     }
-    // This table gives ids, so it also holds the names and the id ranges against each other.
+    // This table gives ids, so it also checks that a card's name and its id lead to the same target.
     for row in shared("gpu-skus/nvidia-pci-ids.csv") {
         let id = format!("10de:{}", row["device_id"]).parse().unwrap();
         let silicon = db.chip_by_pci_id(id, true).unwrap_or_else(|| panic!("no chip has the id {id}"));
@@ -153,7 +154,8 @@ fn graphics(catalog: &Catalog, name: &str) -> Vec<Hardware> {
     }
 }
 
-/// An empty cell of Intel's own table says nothing, unless all those about graphics are empty.
+/// An empty cell in Intel's table is taken as unknown. But if every cell about graphics is empty, the CPU has
+/// none.
 fn ark_fault(part: &CpuPart, row: &Row, db: &Knowledge) -> Option<String> {
     let columns = ["ProcessorGraphicsModelId", "GraphicsDeviceId", "GraphicsFreq", "GraphicsMaxFreq"];
     let has_graphics =

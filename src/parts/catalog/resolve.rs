@@ -24,7 +24,7 @@ pub struct Mention {
 }
 
 impl Catalog {
-    /// Where the card of this name is sold.
+    /// The market, such as desktop or server, in which the card of this name is sold.
     pub fn market_of(&self, name: &str) -> Option<super::part::Market> {
         let name = self.hardware(name).into_iter().next()?.name?;
         self.models()
@@ -71,7 +71,8 @@ impl Catalog {
             }
             _ => gib < SMALLEST_DRIVE_GIB,
         };
-        // Beside a card, a size is the system's only in a clause of its own, as in `i7-12700K, RTX 3080, 64GB`.
+        // In a title that names a graphics card, a size usually belongs to the card. It is taken as system
+        // memory only if it stands alone between separators, as in `i7-12700K, RTX 3080, 64GB`.
         let is_a_cards = |gib: u32| {
             parts.iter().flat_map(Part::variants).any(|it| it.memory_mib == Some(u64::from(gib) << 10))
         };
@@ -113,7 +114,8 @@ impl Catalog {
             .then_some(parts)
     }
 
-    /// The listed parts that prose names beyond doubt, in order. Takes time in proportion to its length.
+    /// The parts of the catalog that a running text clearly names, in order. The time that this takes is
+    /// proportional to the length of the text.
     pub fn parts_in(&self, prose: &str) -> Vec<Mention> {
         let words = self.vocabulary.words(prose);
         let hits = self.scan(&words, Unlisted::Ignore);
@@ -146,7 +148,9 @@ impl Catalog {
             let chip = model.device().and_then(|device| device.chip.as_ref());
             coded.iter().any(|die| Some(&die.chip.id) == chip)
         };
-        // In `DIE [product / product]` and in `Radeon Graphics, gfx1152`, only the die is certain.
+        // Sometimes only the chip's code name is reliable: lspci may list several products, as in
+        // `Curacao PRO [Radeon R7 370 / R9 270/370 OEM]`, and the product in `Radeon Graphics, gfx1152` is
+        // generic.
         let is_list = name.contains('[') && name.contains('/');
         let is_vague = |model: &Model| {
             let is_gpu = model.device().is_some_and(|device| device.kind == Some(Kind::Gpu));
@@ -177,7 +181,8 @@ impl Catalog {
         (name.len() <= LONGEST_NAME_BYTES).then(|| self.vocabulary.words(name))
     }
 
-    /// In text that is known to be a name, a bare model counts too, if nothing speaks against it.
+    /// Finds the models in a text that is known to be a part's name. Unlike in running text, a model number
+    /// without its series counts too, if it is the whole name or the name has its brand elsewhere.
     fn hits_in_name(&self, name: &str, words: &[Word]) -> Vec<Hit<'_>> {
         let (evident, mut bare): (Vec<_>, Vec<_>) =
             self.scan(words, Unlisted::Decode).into_iter().partition(|hit| self.is_evident(hit, name, words));
@@ -246,7 +251,8 @@ fn bytes_of(hit: &Hit<'_>, words: &[Word]) -> Range<usize> {
     words[hit.words.start].bytes.start..words[hit.words.end - 1].bytes.end
 }
 
-/// `Coral USB Edge TPU` names one accelerator twice, and the exact name counts.
+/// Removes accelerators that a name mentions twice, as `Coral USB Edge TPU` does. The more specific mention
+/// is kept.
 fn without_repeats(parts: &mut Vec<Part>) {
     let is_accelerator = |part: &Part| part.variants().first().is_some_and(|it| it.kind == Some(Kind::Other));
     let overlap = |a: &Part, b: &Part| {

@@ -47,7 +47,8 @@ impl Catalog {
         hits
     }
 
-    /// Whether a brand is followed by something like a model number that no hit accounts for.
+    /// Whether the words contain a model that was not recognised: a brand, followed by something like a model
+    /// number that is not part of any hit.
     pub(super) fn has_miss(&self, words: &[Word], hits: &[Hit<'_>]) -> bool {
         (1..words.len()).any(|at| {
             let before = words[..at].iter().rev().take_while(|word| self.series_words.contains(&word.text));
@@ -72,7 +73,8 @@ impl Catalog {
         let most = agreeing.iter().map(|(_, agreement)| agreement.words).max()?;
         agreeing.retain(|(_, agreement)| agreement.words == most);
 
-        // `Ryzen 5 3600` also agrees with the series `Ryzen 5 PRO`, which says more than was asked.
+        // `Ryzen 5 3600` also matches the series `Ryzen 5 PRO`. That series is dropped, because the text has
+        // no `PRO`.
         let series_of = |index: usize| &self.series[index].words;
         let is_within =
             |a: &[String], b: &[String]| a.len() < b.len() && a.iter().all(|word| b.contains(word));
@@ -122,14 +124,16 @@ impl Catalog {
         }
         let kin =
             self.models[pattern.kin.clone()].iter().find(|kin| number_and_suffix(&kin.key).1 == suffix)?;
-        // A listed number under the wrong series (`i5-8700K`) is a slip, not a model that we lack.
+        // A listed number under the wrong series (`i5-8700K`) is a typing error, not a model that the catalog
+        // lacks.
         let mut listed =
             self.spellings.get(key).into_iter().flatten().map(|spelling| &self.models[spelling.model]);
         let is_slip = listed.any(|model| model.vendor() == kin.vendor() && model.family() == kin.family());
         (!is_slip).then_some(kin)
     }
 
-    /// Whether the word after a model leaves it as it is. `Ti` does not, nor `630` after `UHD Graphics`.
+    /// Whether the model's name really ends at `end`. It does not if the next word makes it another model, as
+    /// `Ti` does after `RTX 3060`, or `630` after `UHD Graphics`.
     fn ends_at(&self, model: &Model, key: &str, words: &[Word], end: usize) -> bool {
         let Some(next) = words.get(end).filter(|next| next.gap < Separator::Break) else { return true };
         let qualifiers =

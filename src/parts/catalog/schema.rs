@@ -66,7 +66,7 @@ pub struct Group {
     pub graphics: Option<Graphics>,
     /// A chip id; left out if the processor has none.
     pub npu: Option<String>,
-    /// Model numbers that belong here although they are not listed: `8###`.
+    /// Patterns for model numbers that are not listed but belong to this group. `#` is any digit: `8###`.
     #[serde(default)]
     pub decodes: Vec<String>,
     pub models: Vec<String>,
@@ -105,7 +105,7 @@ pub struct Cards {
 #[serde(deny_unknown_fields)]
 pub struct Card {
     pub name: String,
-    /// Other names. One that several cards have stands for all of them.
+    /// Other names. If several cards share one, it stands for all of them.
     #[serde(default)]
     pub aka: Vec<String>,
     /// Replaces the chip's.
@@ -137,7 +137,7 @@ pub struct Boards {
     pub name: String,
     pub vendor: String,
     pub market: Market,
-    /// The systems that they run, their own first.
+    /// The operating systems that they run, the usual one first.
     pub systems: Vec<Os>,
     /// The CPU's architecture.
     pub host: String,
@@ -158,9 +158,9 @@ pub struct Boards {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BoardModel {
-    /// It must hold one of `called` and one of the family's `words`.
+    /// The full name. It must contain one of the names in `called` and one of the family's `words`.
     pub name: String,
-    /// What tells it from the others of its family, in each spelling: `M4 Pro`.
+    /// The words that tell it apart from the rest of its family, in each spelling: `M4 Pro`.
     pub called: Vec<String>,
     pub year: u32,
     pub cores: Option<u32>,
@@ -191,10 +191,10 @@ pub struct BoardModel {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct NotCovered {
-    /// As it reads after "is": `a storage drive`.
+    /// Written to follow the word "is": `a storage drive`.
     pub what: String,
-    /// What to type instead, as a clause, where a fuller name would be covered.
+    /// A clause that says what to type instead, if a more complete name would be found in the catalog.
     pub advice: Option<String>,
-    /// Any one of them gives it away.
+    /// A name that contains any of these is of this kind.
     pub words: Vec<String>,
 }

@@ -46,7 +46,7 @@ impl Dies {
         let mut dies = Self::default();
         for chip in &db.chips {
             let Some(architecture) = db.architecture(&chip.architecture) else { continue };
-            // An NPU has the code name of the graphics beside it.
+            // Only GPUs are indexed, because an NPU has the same code name as the graphics in its processor.
             let names = [Some(&*chip.name), chip.target.as_deref()].into_iter().flatten();
             for name in names.filter(|_| architecture.kind == Kind::Gpu) {
                 dies.code_names.entry(key_of(&vocabulary.words(name))).or_default().push(dies.dies.len());
@@ -67,13 +67,14 @@ impl Dies {
         Ok(&self.dies[self.position(chip)?])
     }
 
-    /// An exact id outranks a range.
+    /// A chip that lists the exact id wins over one whose range contains it.
     pub fn with_id(&self, id: DeviceId) -> Option<(&Die, Hardware)> {
         let exact = self.dies.iter().filter(|die| die.chip.pci_ids.contains(&id));
         exact.chain(&self.dies).find_map(|die| Some((die, die.hardware_with(id)?)))
     }
 
-    /// The chips of the first code name or target among the words. A die's grade (`GP107GL`) is ignored.
+    /// The chips that the first code name or target among the words refers to. Up to three letters after a
+    /// code name are ignored, so `GP107GL` is read as `GP107`.
     pub fn coded_in(&self, words: &[Word]) -> Vec<&Die> {
         let known = |key: &str| {
             let ungraded = key.trim_end_matches(|c: char| c.is_ascii_alphabetic());
@@ -107,8 +108,8 @@ pub fn id_in(text: &str) -> Option<DeviceId> {
     text.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != ':').find_map(|word| word.parse().ok())
 }
 
-/// The devices to which pci.ids gives the name that ends an `lspci` line. Plain product names such
-/// as `UHD Graphics 620` do not count, since drivers print those for other ids too.
+/// The devices whose name in pci.ids is the name at the end of an `lspci` line. Plain product names such as
+/// `UHD Graphics 620` do not count, since drivers print those for other ids too.
 pub fn registered_as(line: &str, dies: &Dies) -> Vec<(DeviceId, &'static str)> {
     let line = line.split(" (rev ").next().unwrap_or(line).trim();
     if !line.ends_with(']') && !line.ends_with("Controller") && !line.ends_with("Display") {

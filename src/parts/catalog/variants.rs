@@ -1,4 +1,5 @@
-//! Makes parts of the models that a name could be: one device for each chip that runtimes tell apart.
+//! Turns the models that a name could mean into a part, with one device for each chip that runtimes treat
+//! differently.
 
 use std::borrow::Cow;
 
@@ -10,12 +11,12 @@ use crate::machine::Hardware;
 /// How far after a card's name its memory size is looked for.
 const LOOK_AHEAD_WORDS: usize = 16;
 
-/// What to say of a card whose name leaves its memory size open.
+/// How to treat a card whose name does not give its memory size.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Size {
-    /// The card exists, so only what all sizes share is known.
+    /// The card is in a real machine, so no size is guessed. Only what all sizes have in common is known.
     Open,
-    /// The card is yet to be chosen, so it is the usual size, and named so.
+    /// The card has not been bought yet, so the usual size is assumed, and is shown in its name.
     Usual,
 }
 
@@ -37,7 +38,8 @@ impl Hit<'_> {
                 return None;
             }
         }
-        // A size further on may be something else's, so it only chooses among those that are sold.
+        // A size later in the title may belong to something else. So it is used only if the card is sold in
+        // that size.
         for (gib, _) in
             words[self.words.start..].iter().take(LOOK_AHEAD_WORDS).filter_map(|word| word.memory_gib)
         {
@@ -61,7 +63,8 @@ impl Hit<'_> {
     }
 }
 
-/// What tells the variants of a name apart: chips with one target are alike to every runtime.
+/// The key by which the variants of a name are told apart. It is the target if there is one, because every
+/// runtime treats chips with the same target alike.
 pub fn identity(device: &Hardware) -> Option<&str> {
     device.target.as_deref().or(device.chip.as_deref())
 }
@@ -73,7 +76,7 @@ pub fn as_variants(mut variants: Vec<Hardware>, asked: &str) -> Part {
     Part::Hardware(variants)
 }
 
-/// One device for models of one chip that a name does not tell apart.
+/// Merges models that have the same chip, and that the name does not tell apart, into one device.
 pub fn merge(models: &[Cow<'_, Model>], size: Size) -> Option<Hardware> {
     let first = models.first()?;
     if size == Size::Usual && first.has_other_sizes {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 /// The most words in a model, and in a series.
 pub const MOST_WORDS: usize = 6;
 
-/// The largest figure that is read as gigabytes when only a `G` follows; `5600G` is a model.
+/// The largest number that is read as a memory size. `12G` is a size, but `5600G` is a model.
 const MOST_GIB: u64 = 512;
 
 /// How names are written. All words are lower case.
@@ -19,9 +19,9 @@ pub struct Vocabulary {
     synonyms: Synonyms,
     /// Brands that exclude each other: a Radeon is never a GeForce.
     pub makes: HashSet<String>,
-    /// Lesser brands, which are enough to mark the number after them as a model.
+    /// Product lines, such as `rtx` and `core`. One of them is enough to mark the number after it as a model.
     pub lines: HashSet<String>,
-    /// Words that make another model of the one before them.
+    /// Words that turn the model before them into a different one, such as `k` for a CPU and `ti` for a card.
     pub cpu_qualifiers: HashSet<String>,
     pub card_qualifiers: HashSet<String>,
     /// Endings that mark a bare number as a model: `1080ti`.
@@ -31,12 +31,14 @@ pub struct Vocabulary {
     pub board_partners: HashSet<String>,
     /// Words after which a size is the system's memory or disk, not the card's.
     system_memory: HashSet<String>,
-    /// Phrases in a shop's title after which, up to the end of the clause, parts are not in the box.
+    /// Phrases such as `beats` and `compatible with`. In a shop's title, a part that is named between one of
+    /// them and the end of the clause is not the product on sale.
     #[serde(default)]
     boasts: Vec<String>,
 }
 
-/// Filed under each phrase's last word, since every word of the catalog and of a paste is looked up.
+/// Indexed by each phrase's last word, for speed: every word of the catalog and of a pasted text is looked up
+/// here.
 #[derive(Debug, Default, Deserialize)]
 #[serde(from = "BTreeMap<String, String>")]
 struct Synonyms(HashMap<String, Vec<(String, String)>>);
@@ -93,7 +95,7 @@ impl Vocabulary {
         words
     }
 
-    /// `N100 (Beats N95), 16GB` as `N100 (), 16GB`.
+    /// Removes mentions of other products, so `N100 (Beats N95), 16GB` becomes `N100 (), 16GB`.
     pub fn without_boasts(&self, title: &str) -> String {
         let mut plain = title.to_owned();
         let words = split(title);
@@ -115,7 +117,8 @@ impl Vocabulary {
         self.makes.contains(word) || self.lines.contains(word)
     }
 
-    /// Replaces a phrase at the end of `words`. Gives the gap before it if nothing takes its place.
+    /// Replaces a phrase at the end of `words` with its synonym. If the phrase is simply dropped, returns the
+    /// gap that came before it.
     fn replace_synonym(&self, words: &mut Vec<Word>) -> Option<Separator> {
         let last = words.last()?;
         let ends_with = |phrase: &str| {
