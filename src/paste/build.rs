@@ -1,4 +1,5 @@
-//! Folds one machine's clues into a [`Machine`]. They come surest first, so the first to speak decides.
+//! Combines one machine's clues into a [`Machine`]. The most certain clues come first, so the first value
+//! found for a field is kept.
 
 use super::certainty::Certainty;
 use super::clue::Observation;
@@ -71,7 +72,7 @@ fn add(machine: &mut Machine, observation: Observation) {
         Observation::VirtualMachine(name) => machine.cpu.update(|cpu| cpu.hypervisor.fill(Fact::Known(name))),
         // These were merged when the machines were told apart.
         Observation::Device(..) | Observation::BareBus | Observation::WholeBus => {}
-        // These go into the machine's account.
+        // These go into `Machine::account`, which records what the text is about.
         Observation::Application(_) | Observation::Answered(_) | Observation::Speaks(_) => {}
         Observation::OpenCl(listing) => add_opencl(listings, listing),
         Observation::OpenClDriver(driver) => opencl.drivers.update(|drivers| drivers.extend(driver)),
@@ -80,7 +81,8 @@ fn add(machine: &mut Machine, observation: Observation) {
             cuda.driver_version = cuda.driver_version.take().or(driver_version);
         }),
         Observation::CudaDevice(device) => update_cuda(listings, |cuda| {
-            // One list is enough, and a second form of it would double every card.
+            // A text may list the same cards twice, as nvidia-smi's table and with `-L`. Do not count them
+            // twice.
             let is_another = |known: &ListedDevice| !agree(&known.address, &device.address);
             if cuda.devices.iter().all(is_another) {
                 cuda.devices.push(device);
@@ -183,9 +185,10 @@ fn add_runtime(software: &mut Software, found: InstalledRuntime) {
     }
 }
 
-/// WSL is Linux, whatever runs around it; and only Linux has a distribution and a kernel release.
+/// Resolves contradictions. Under WSL the system is Linux even if the text says Windows, and only Linux has a
+/// distribution and a kernel release.
 fn settle_system(system: &mut System) {
-    // WSL brings its own kernel.
+    // WSL has its own kernel, so a distribution's kernel shows that this is not WSL.
     let of_a_distribution = pattern!(r"-(?:generic|amd64|pve)$|-arch\d|\.(?:fc|el)\d");
     system.wsl2 &= !system.kernel.as_ref().is_some_and(|release| of_a_distribution.is_match(release));
     if system.wsl2 && system.os != Some(Os::Linux) {
@@ -198,7 +201,8 @@ fn settle_system(system: &mut System) {
     }
 }
 
-/// As in a scan, WSL's node proves it, and the stand-ins on its bus are no devices.
+/// As in a scan, `/dev/dxg` proves that this is WSL. The Microsoft devices on WSL's PCI bus are only
+/// stand-ins for the real ones, so they are removed.
 fn settle_wsl(machine: &mut Machine) {
     const MICROSOFT: u16 = 0x1414;
     machine.system.wsl2 |= machine.node("/dev/dxg").known().is_some();

@@ -3,7 +3,7 @@
 /// Where two clues disagree, the later variant wins. The first two are hints, and the others are evidence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Certainty {
-    /// It only follows from something else, as a GPU does from its maker's name.
+    /// It is only inferred from something else. For example, "an NVIDIA card" implies some NVIDIA GPU.
     Implied,
     /// Named in a sentence, whatever the sentence says of it.
     Hinted,
@@ -11,7 +11,7 @@ pub enum Certainty {
     Stated,
     /// Printed by a tool.
     Shown,
-    /// Typed by the user, to put the text right.
+    /// Given by the user as a correction.
     Corrected,
 }
 

@@ -61,7 +61,8 @@ impl Cleaner {
     }
 }
 
-/// Without markup, colours, a form's own examples, and the typographic forms of plain characters.
+/// Removes markup, colour codes and an issue form's own examples, and replaces typographic characters such as
+/// curly quotes with plain ones.
 fn plain(raw: &str) -> String {
     let markup = pattern!(
         r"\x1b\[[0-9;?]*[A-Za-z]|```(?:(?:bash|console|json|python|sh|shell|text|txt)\b)?|`|\*\*",
@@ -95,8 +96,9 @@ fn plain(raw: &str) -> String {
     plain
 }
 
-/// Without quote marks, bullets, and what journald, Docker, CI, torchrun, Ray and the kernel put before a line.
-/// These are taken off even a single line, and `prefix` finds the ones that are not known in advance.
+/// Removes quote marks, bullets, and what journald, Docker, CI, torchrun, Ray and the kernel put before a
+/// line. These known prefixes are removed even from a single line. The `prefix` module finds unknown ones by
+/// comparing lines.
 fn without_prefixes(mut text: &str) -> &str {
     let prefixes = pattern!(
         r"^(?:(?:>{1,2}(?: |$)|[-*•] |\d\d?\. |<\d>|\[ ?\d+\.\d+\] ?|\[?\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,+Z-]+\]? ",
@@ -104,7 +106,7 @@ fn without_prefixes(mut text: &str) -> &str {
         r"|\[ ?(?:INFO|DEBUG|WARN|WARNING|stdout|stderr) ?\] ?|(?:INFO|DEBUG):? |[a-z][\w.-]* \|(?: |$)",
         r"|\[rank\d+\]: ?|\(\w+ pid=\d+[^)]*\) ?|#\d+ \d+\.\d+ ))+",
     );
-    // `clinfo | grep ...` looks like a line of Docker Compose's.
+    // `clinfo | grep ...` is a command, although it starts like Docker Compose's prefix `web-1 | `.
     if pattern!(r"^\S+ \| (?:e?grep|head|tail|less)\b").is_match(text) {
         return text;
     }

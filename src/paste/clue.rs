@@ -21,18 +21,20 @@ pub enum Observation {
     Cpu(Cpu),
     /// With its number in the tool's list, which tells two cards of one model apart.
     Device(Hardware, Option<u32>),
-    /// A list of the PCI bus that has nothing to compute on. It is shown, and proves nothing.
+    /// A list of PCI devices with no GPU or accelerator in it. The user is shown it, but it proves nothing,
+    /// because the list may have been filtered.
     BareBus,
-    /// A list of the PCI bus that is not filtered. A mere hint adds no device to it.
+    /// A list of PCI devices that was not filtered. A device that is missing from it is not added on a hint
+    /// alone.
     WholeBus,
     OpenCl(Listing),
     /// None: there is no folder of registered drivers.
     OpenClDriver(Option<OpenClDriver>),
-    /// The versions alone.
+    /// Only the versions of NVIDIA's driver and of CUDA are filled in.
     CudaDriver(Platform),
     CudaDevice(ListedDevice),
     NvidiaModule(NvidiaModule),
-    /// The operating system and the distribution alone.
+    /// Only the fields for the operating system and the distribution are filled in.
     System(System),
     Kernel(String),
     Architecture(String),
@@ -46,7 +48,7 @@ pub enum Observation {
     /// Any of these variables that was not shown is not set.
     VariablesListed(Names),
     Node(Node),
-    /// A path prefix under which there are no nodes but those that were shown.
+    /// Everything under this path prefix was listed, so a node that was not shown does not exist.
     Listed(String),
     /// A path prefix under which there is nothing.
     Missing(String),
@@ -59,12 +61,13 @@ pub enum Observation {
     Application(String),
     /// The text holds what the database's request with this id asks for.
     Answered(String),
-    /// The text speaks of this kind of device.
+    /// The text mentions this kind of device.
     Speaks(Kind),
 }
 
 impl Observation {
-    /// Whether it tells nothing new. A log prints one error many times, each with another time stamp.
+    /// Whether it adds nothing to `other`. A log prints one error many times, each with a different time
+    /// stamp.
     pub fn repeats(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Symptom(ours), Self::Symptom(theirs)) => ours.signature == theirs.signature,
@@ -136,7 +139,7 @@ impl Clue {
         matches!(self.observation, Observation::Cpu(_) | Observation::Device(..))
     }
 
-    /// It only helps to choose the answer, and is nothing that a reader would want to check.
+    /// It only helps to choose the answer, so it is left out of the list that the user checks.
     pub fn is_bookkeeping(&self) -> bool {
         matches!(self.observation, Observation::Answered(_) | Observation::Speaks(_))
     }
@@ -166,7 +169,7 @@ impl<'d> Clues<'d> {
         Self { dictionary, reader, clues: Vec::new() }
     }
 
-    /// Adds what a tool printed, and claims the line.
+    /// Adds what a tool printed, and marks the line as a tool's output so that it is not also read as prose.
     pub fn shown(&mut self, line: &Line, observation: Observation) {
         line.claim();
         self.add(line, Certainty::Shown, observation);

@@ -1,5 +1,5 @@
-//! Commands whose output is a complete input, for machines that cannot run infercheck. What they ask for
-//! comes from the database.
+//! The collection commands, for machines that cannot run infercheck. Their output has everything that
+//! `explain` needs. The variables, packages and nodes that they ask for come from the database.
 
 use std::collections::BTreeSet;
 
@@ -69,7 +69,8 @@ pub fn powershell(db: &Database) -> String {
     )
 }
 
-/// The variables that this line of a collect command asked for. One from an earlier release asked for fewer.
+/// The variables that the collection command on this line asked for. They are read from the command itself,
+/// because one that an earlier release printed may have asked for fewer.
 pub(super) fn variables_asked_for(line: &Line, watched: &Names) -> Option<Names> {
     const MAX_FILTER_BYTES: usize = 1 << 20;
     let text = line.is_collected.then_some(&*line.text)?;
@@ -89,13 +90,15 @@ fn plain(names: &Names) -> impl Iterator<Item = &str> {
 
 /// The names as alternatives of a regular expression, with `star` in the place of each `*`.
 fn any_of(names: &Names, star: &str) -> String {
-    // `*_VISIBLE_DEVICES` already takes in `CUDA_VISIBLE_DEVICES`, and the command is long enough.
+    // Leave out names that a pattern already covers, to keep the command short: `*_VISIBLE_DEVICES` covers
+    // `CUDA_VISIBLE_DEVICES`.
     let starred: Names = plain(names).filter(|name| name.contains('*')).collect();
     let needed = plain(names).filter(|name| name.contains('*') || !starred.covers(name));
     needed.map(|name| name.replace('*', star)).collect::<Vec<_>>().join("|")
 }
 
-/// `/dev/dri /dev/kfd /dev/nvidia*`: each folder below `/dev` whole, and no node twice.
+/// The arguments for `ls`, such as `/dev/dri /dev/kfd /dev/nvidia*`. A folder below `/dev` is listed as a
+/// whole, and no node is listed twice.
 fn node_paths(nodes: &Names) -> String {
     let whole = |node| match str::rsplit_once(node, '/') {
         Some((folder, _)) if folder != "/dev" => folder,
@@ -106,7 +109,7 @@ fn node_paths(nodes: &Names) -> String {
     Vec::from_iter(needed.map(whole).collect::<BTreeSet<_>>()).join(" ")
 }
 
-/// The starts of their names, so that `onnxruntime` also stands for `onnxruntime-gpu`.
+/// The first word of each package's name, so that `onnxruntime` also matches `onnxruntime-gpu`.
 fn python_packages(db: &Database) -> String {
     let packages = db.runtimes.iter().flat_map(|runtime| &runtime.detect.python);
     let names = packages.flat_map(|entry| entry.add_ons.iter().chain([&entry.package]));
@@ -114,8 +117,9 @@ fn python_packages(db: &Database) -> String {
     any_of(&starts, "")
 }
 
-/// Marks the commands themselves, and what [`shell`] prints from its first step to its last. They name
-/// every make's tools and nodes on any machine, and none of it is the writer's word.
+/// Marks the collection commands themselves, and what [`shell`] prints from its first step to its last. Those
+/// lines name every maker's tools and nodes on any machine, so the names in them must not be taken as hints
+/// from the writer.
 pub(super) fn mark(lines: &mut [Line]) {
     let shell_command = format!("{SHELL_START} '{FIRST_STEP}");
     let mut start = None;
@@ -129,7 +133,7 @@ pub(super) fn mark(lines: &mut [Line]) {
             && line.text.starts_with(LAST_STEP)
             && let Some(start) = start.take()
         {
-            // The last step prints packages, or the shell's word that there is no Python.
+            // The last step prints either packages or the shell's message that there is no Python.
             let is_the_shells = |next: &Line| next.text.starts_with("sh: ");
             let end = position + usize::from(lines.get(position + 1).is_some_and(is_the_shells));
             lines[start..=end].iter_mut().for_each(|line| line.is_collected = true);

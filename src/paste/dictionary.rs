@@ -21,7 +21,7 @@ const AFTER_A_RUNTIME: &str = concat!(
 const AFTER_A_PACKAGE: &str =
     r"(?::\w+|\.x86_64|/\S+)?(?:[ :=(_-]+(?:[a-z]+ ){0,5}\(?)v?(?:\d:)?(?<version>\d+\.[\d.]*\d)";
 
-/// A phrase whose presence in a line says something of the whole text.
+/// A phrase that says something about the whole text, such as which program it is about.
 pub enum Phrase<'db> {
     RuntimeName(&'db Runtime),
     RuntimeMark(&'db Runtime),
@@ -106,7 +106,8 @@ impl<'db> Dictionary<'db> {
         (words.next().is_some_and(is_known) && words.all(is_known)).then_some(value)
     }
 
-    /// For something that a line names, where no tool's reader has understood that line.
+    /// The certainty of a name in a line that is not a tool's output: stated if the line is a labelled field,
+    /// and otherwise hinted.
     pub fn certainty_in(&self, text: &str) -> Certainty {
         if self.field_value(text).is_some() { Certainty::Stated } else { Certainty::Hinted }
     }
@@ -140,7 +141,8 @@ fn any_name<'n>(names: impl Iterator<Item = &'n str>) -> String {
     names.map(|name| regex::escape(name).replace(r"\-", "[-_]")).join("|")
 }
 
-/// The chips whose code names mean nothing else: all of Intel's, and others' of two words.
+/// The built-in chips whose code names cannot be mistaken for ordinary words: all of Intel's, and those of
+/// other makers whose names have more than one word.
 pub fn built_in_chips(db: &Knowledge) -> impl Iterator<Item = &Chip> {
     let is_intel =
         |chip: &Chip| db.architecture(&chip.architecture).is_some_and(|found| found.vendor == "intel");

@@ -8,7 +8,7 @@ use super::identity::{Identity, device_name};
 use crate::machine::{Hint, HintTopic, Machine, Version};
 use crate::parts::{Catalog, Knowledge};
 
-/// A question with more choices than this is not read.
+/// The most alternatives to offer. Nobody reads a question with more.
 const MAX_RIVALS: usize = 4;
 
 /// What one clue says. Clues with the same topic and thing are about the same property of the machine.
@@ -49,7 +49,7 @@ fn claim<'c>(clue: &'c Clue, machine: &Machine, db: &Knowledge, catalog: &Catalo
             if has_better && !identity.is_specific() {
                 return None;
             }
-            // A laptop has built-in graphics beside its card, so those two are no rivals.
+            // A laptop has built-in graphics as well as a card, so naming both is no contradiction.
             let thing = match identity.is_integrated() {
                 Some(true) => device.kind.map_or("", |kind| kind.noun()),
                 Some(false) | None => "card",
@@ -81,7 +81,8 @@ fn claim<'c>(clue: &'c Clue, machine: &Machine, db: &Knowledge, catalog: &Catalo
     Some(Claim { topic, thing, name, clue })
 }
 
-/// `2.8` and `2.8.0` are one version, and Ubuntu and Debian take the same advice.
+/// Whether two claims contradict each other. `2.8` and `2.8.0` do not, because they are one version. Nor do
+/// Ubuntu and Debian, because they get the same advice.
 fn are_rivals(ours: &Claim<'_>, theirs: &Claim<'_>, db: &Knowledge, catalog: &Catalog) -> bool {
     match (&ours.clue.observation, &theirs.clue.observation) {
         (Observation::Device(a, _), Observation::Device(b, _)) => {

@@ -11,7 +11,7 @@ const INTEL_IGPU_ADDRESS: PciAddress = PciAddress { domain: 0, bus: 0, device: 2
 #[derive(Clone)]
 pub struct Identity<'db> {
     pub hardware: Hardware,
-    /// Every chip that it may be; none if it is known by its make alone.
+    /// Every chip that it may be. Empty if only its maker is known.
     chips: Vec<Silicon<'db>>,
 }
 
@@ -33,7 +33,7 @@ impl<'db> Identity<'db> {
         Self { hardware, chips }
     }
 
-    /// It is known by more than its make.
+    /// Whether more is known about it than its maker.
     pub fn is_specific(&self) -> bool {
         !self.chips.is_empty() || self.hardware.pci_id.is_some() || self.hardware.target.is_some()
     }
@@ -48,14 +48,15 @@ impl<'db> Identity<'db> {
             .or(by_address)
     }
 
-    /// Of one make and kind, and both cards or both built in, as far as is known.
+    /// Whether both have the same maker and kind, and are both cards or both built in. What is not known
+    /// counts as a match.
     pub fn is_akin_to(&self, other: &Self) -> bool {
         agree(&self.hardware.vendor, &other.hardware.vendor)
             && agree(&self.hardware.kind, &other.hardware.kind)
             && agree(&self.is_integrated(), &other.is_integrated())
     }
 
-    /// Addresses and ids aside.
+    /// Compares only the models, and ignores PCI addresses and ids.
     pub fn may_be_same_model(&self, other: &Self) -> bool {
         let has_target = |identity: &Self, target: &Option<Target>| {
             identity.chips.is_empty()
@@ -106,7 +107,8 @@ impl<'db> Identity<'db> {
         }
     }
 
-    /// The CPU's model names its graphics better than lspci, which has one name for a whole family.
+    /// The final description of the device. Built-in graphics are taken from the CPU's model where possible,
+    /// because lspci has one name for a whole family.
     pub fn settled(mut self, cpu: Option<&CpuPart>, db: &'db Knowledge, catalog: &Catalog) -> Hardware {
         let own = cpu.and_then(|cpu| cpu.igpu.known()).map(|igpu| Self::new(igpu.clone(), db, catalog));
         if let Some(own) = own.filter(|own| {
@@ -118,8 +120,8 @@ impl<'db> Identity<'db> {
         self.hardware
     }
 
-    /// Whether a built-in device can belong to this processor. Of Intel's devices, one that is known
-    /// by its make alone is taken for a built-in one, as cards are nearly always named.
+    /// Whether a built-in device can belong to this processor. An Intel device of which only the maker is
+    /// known is taken to be built in, because people nearly always name the model of a card.
     pub fn fits(&self, cpu: &CpuPart, db: &Knowledge, catalog: &Catalog) -> bool {
         let is_intel = self.hardware.vendor.as_deref() == Some("intel");
         if !self.is_integrated().unwrap_or(is_intel && !self.is_specific() && self.hardware.name.is_none()) {

@@ -1,4 +1,4 @@
-//! What a machine's messages and drivers imply of the parts that its text does not name.
+//! Adds the parts that a text does not name, but that its error messages and drivers imply.
 
 use crate::db::{Cause, Weight};
 use crate::machine::{Api, Bus, Fact, Hardware, Kind, Machine};
@@ -9,7 +9,8 @@ pub fn add(machine: &mut Machine, db: &Knowledge) {
     add_devices(machine, db);
 }
 
-/// A complaint about instructions is about the CPU, whether or not it is named.
+/// An error about missing instructions is about the CPU, so the machine gets a CPU even if the text names
+/// none.
 fn add_cpu(machine: &mut Machine, db: &Knowledge) {
     for signature in db.own_signatures(machine) {
         if !signature.cpu_features.is_empty() {
@@ -23,9 +24,10 @@ fn add_cpu(machine: &mut Machine, db: &Knowledge) {
     }
 }
 
-/// A driver at work, or a message that only one make's devices cause, shows such a device. A message
-/// that may mean "there is none" counts only where nothing else is known. Packages and messages outlast
-/// a card, so they add none to a whole list of the bus.
+/// Adds a device of some maker if the text shows that maker's driver, or an error that only that maker's
+/// devices cause. An error that may just mean "there is no such device" counts only if no other part is
+/// known. A package or an error can remain after a card has been removed, so neither adds a card that an
+/// unfiltered list of PCI devices lacks.
 fn add_devices(machine: &mut Machine, db: &Knowledge) {
     let has_nvidia_driver = machine.listings.get(Api::Cuda).is_seen()
         || (machine.pci_bus != Bus::LooksWhole

@@ -16,7 +16,7 @@ pub struct Line {
     pub place: Side,
     /// The line before is its label: a heading, a cell to its left, or a few words and a colon.
     pub has_label: bool,
-    /// It is a collection command or its output, so it is no prose.
+    /// It is a collection command or part of its output, so it is not read as the writer's prose.
     pub is_collected: bool,
     pub claimed: Cell<bool>,
     /// It holds an error message that the database knows.
@@ -75,8 +75,9 @@ pub enum Side {
     Unmarked,
     /// Under "On the host:", or typed at the host's prompt.
     Host,
-    /// At a prompt that is not known to be the container's. A tool's output there is the host's, and an
-    /// error may be the container's, which is what people write about.
+    /// Probably on the host, as at a prompt that is not known to be the container's. A tool's output here
+    /// counts as the host's. An error may still be the container's, since that is what people usually ask
+    /// about.
     NearHost,
     Container,
 }

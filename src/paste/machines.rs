@@ -1,7 +1,7 @@
 //! Tells apart the machines that one text describes, and merges the mentions of each device.
 //!
-//! Tools' output that contradicts what came before starts another machine. A part that is only named,
-//! and that cannot be in the machine at hand, is offered as a machine of its own.
+//! When a tool's output contradicts what came before, another machine starts there. If the text only names a
+//! part, and that part cannot be in the current machine, it is offered as a separate machine.
 
 use super::certainty::Certainty;
 use super::clue::{Clue, Observation};
@@ -24,7 +24,7 @@ pub struct MachineSummary {
 /// One machine's share of the clues.
 pub struct Candidate<'a> {
     pub summary: MachineSummary,
-    /// The surest first.
+    /// The most certain first.
     pub clues: Vec<&'a Clue>,
     /// The catalog's entry for its CPU.
     pub cpu_model: Option<Cpu>,
@@ -38,7 +38,7 @@ pub struct Sorter<'a> {
 
 struct Merged<'a> {
     identity: Identity<'a>,
-    /// The surest clue first.
+    /// The most certain clue first.
     sources: Vec<&'a Clue>,
 }
 
@@ -130,8 +130,9 @@ impl<'a> Sorter<'a> {
         )
     }
 
-    /// Takes out the boards that have no slot for the graphics card which the text names as surely. In "I reach my
-    /// RTX 3060 from a MacBook Air M2", the Mac is another machine.
+    /// Removes and returns the computers that have no slot for a graphics card, if the text names such a card
+    /// with at least the same certainty. In "I reach my RTX 3060 from a MacBook Air M2", the Mac is another
+    /// machine.
     fn boards_elsewhere(&self, clues: &mut Vec<&'a Clue>) -> Vec<&'a Clue> {
         let is_a_card = |clue: &&&Clue| {
             self.identity(clue)
@@ -161,7 +162,8 @@ impl<'a> Sorter<'a> {
     }
 }
 
-/// Adds a sighting to the device that it means, or as a new one. False if it is of another machine.
+/// Merges one mention into the device that it refers to, or adds it as a new device. Returns false if it
+/// belongs to another machine.
 fn merge<'a>(
     devices: &mut Vec<Merged<'a>>,
     device: Identity<'a>,
@@ -179,8 +181,9 @@ fn merge<'a>(
     }
     let outranks =
         |known: &Merged| known.identity.is_akin_to(&device) && known.sources[0].certainty > clue.certainty;
-    // Beside a card that evidence shows, one that a sentence names is another machine's, whatever its make.
-    // A maker's name alone adds no device to any other.
+    // If evidence shows one card, a different card that only a sentence names belongs to another machine,
+    // whoever makes it. A mention of just a maker, such as "an NVIDIA card", adds nothing if a device of that
+    // kind is already known.
     let crowds_out = |known: &Merged| {
         let are_cards =
             (known.identity.is_integrated(), device.is_integrated()) == (Some(false), Some(false));
@@ -200,7 +203,7 @@ pub fn has_whole_bus(clues: &[&Clue]) -> bool {
     clues.iter().any(|clue| clue.observation == Observation::WholeBus)
 }
 
-/// Two numbers in one tool's list are two devices, however alike.
+/// `GPU 0` and `GPU 1` in one tool's list are two devices, even if they are the same model.
 fn are_listed_apart(ours: &Clue, theirs: &Clue) -> bool {
     matches!(
         (&ours.observation, &theirs.observation),

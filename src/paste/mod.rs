@@ -1,9 +1,11 @@
 //! Reads pasted text into a [`Machine`]: only what the text shows, with everything else not seen.
 //!
-//! `rows`, `prefix` and `clean` undo the pasting, and each of the `readers` leaves clues. Tools' output, error
-//! messages and labelled fields are evidence. Sentences are not parsed: they give hints, which are names from
-//! the `dictionary`. `view` and `machines` sort the clues by machine, and `build` folds one machine's together.
-//! `trouble`, `subject` and `hints` then say whether something is wrong, with what, and what is only assumed.
+//! `rows`, `prefix` and `clean` remove what terminals, forums and log collectors added to the text. Each of
+//! the `readers` then looks for one kind of output, and records what it finds as clues. Tools' output, error
+//! messages and labelled fields are evidence. Sentences are not parsed: the names in them that the
+//! `dictionary` knows are only hints. `view` and `machines` sort the clues by machine, and `build` combines
+//! one machine's clues. Finally, `trouble` decides whether something may be wrong, `subject` finds which
+//! program the text is about, and `hints` lists what was only assumed.
 
 mod build;
 mod certainty;
@@ -47,7 +49,8 @@ use crate::machine::{Account, Gap, InstalledRuntime, Kind, Machine};
 use crate::parts::Knowledge;
 
 pub const LIMIT_MIB: u64 = 16;
-/// Each line takes time however short it is. A log of the largest size has about 200,000.
+/// Each line takes time to read however short it is, so a limit on size is not enough. An ordinary log of 16
+/// MiB has about 200,000 lines.
 const MAX_LINES: usize = 1_000_000;
 
 #[derive(Debug, thiserror::Error)]
@@ -84,12 +87,12 @@ pub struct Reading {
     gaps: Vec<Gap>,
 }
 
-/// How the user has put a reading right.
+/// The user's corrections to what was understood.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Corrections {
     /// Which of several machines is meant, counted from 0.
     pub machine: usize,
-    /// Names of parts, which replace those of their make and kind.
+    /// Names of parts. Each replaces the text's parts of the same maker and kind.
     pub parts: Vec<String>,
     /// Positions in [`Reading::clues`] to leave out.
     pub ignored: BTreeSet<usize>,
@@ -121,7 +124,8 @@ pub fn read(text: &str, db: &Knowledge) -> Result<Reading, PasteError> {
     let mut clues = by_reader.concat();
     weeding::weed(&mut clues, &lines, db);
     clues.sort_by_key(Clue::first_line);
-    // Any text may name a system or a container, or say that something failed.
+    // Almost any text may name a system or a container, or say that something failed. That alone is not
+    // enough to diagnose anything.
     let says_nothing = |clue: &Clue| match &clue.observation {
         Observation::Symptom(_) => clue.signature(db).is_none_or(|signature| signature.catch_all),
         _ => {
@@ -168,7 +172,8 @@ fn check(text: &str) -> Result<(), PasteError> {
     } else if text.trim().is_empty() {
         Err(PasteError::Empty)
     } else if text.chars().filter(is_stray).count() > length / 20 {
-        // Logs hold the odd stray byte, and a tenth of a compressed file is control characters.
+        // A real log may have a few control characters, but in a compressed file they are about a tenth of
+        // it.
         Err(PasteError::NotText)
     } else {
         Ok(())
@@ -186,7 +191,7 @@ impl Reading {
         let corrected =
             corrections.parts.iter().map(correct).collect::<Result<Vec<_>, PasteError>>()?.concat();
         let kept = self.clues.iter().enumerate().filter(|(place, _)| !corrections.ignored.contains(place));
-        // A card that the user names answers the question which of the hinted ones it is.
+        // Once the user has named a card, the cards that the text only hints at are no longer needed.
         let is_device = |clue: &Clue| matches!(clue.observation, Observation::Device(..));
         let is_settled =
             |clue: &Clue| is_device(clue) && !clue.certainty.is_evidence() && corrected.iter().any(is_device);
@@ -204,7 +209,8 @@ impl Reading {
             self.has_unread_lines || clues.iter().any(|clue| is_an_error(clue, self.is_collected, db));
         let mut machine = build::machine(chosen, tells_of_trouble, db);
         machine.gaps.extend(self.gaps.iter().cloned());
-        // The other machines' parts are rivals of this one's, until the user has picked a machine.
+        // Until the user has picked a machine, the parts of the other machines are offered as alternatives to
+        // this one's.
         let rivals = if corrections.machine == 0 { &clues } else { &chosen.clues };
         let mut account = Account {
             tells_of_trouble,
@@ -230,7 +236,8 @@ impl Reading {
 fn is_an_error(clue: &Clue, is_collected: bool, db: &Knowledge) -> bool {
     match &clue.observation {
         Observation::Symptom(_) => clue.signature(db).is_some_and(|it| it.weight != Weight::Harmless),
-        // Somebody who shows an empty clinfo wants to know why it is empty. The collection command runs it unasked.
+        // Somebody who shows an empty clinfo wants to know why it is empty. That does not hold for the
+        // collection command, which runs clinfo on every machine.
         Observation::OpenCl(listing) => {
             !is_collected && listing.is_complete() && listing.platforms.iter().all(|it| it.devices.is_empty())
         }
@@ -242,14 +249,15 @@ fn answered(clue: &Clue) -> Option<String> {
     if let Observation::Answered(request) = &clue.observation { Some(request.clone()) } else { None }
 }
 
-/// A text without trouble is a question about everything that it names, so it has no one subject unless it
-/// names an application.
+/// A text that reports no trouble is a question about every runtime that it names. So no single runtime is
+/// made its subject, unless the text names an application.
 fn add_subject(account: &mut Account, machine: &mut Machine, clues: &[&Clue], db: &Knowledge) {
     let subject = subject::find(clues, machine, db);
     account.application = subject.application.map(|application| application.id.clone());
     account.kind = subject::kind(clues, machine, db).filter(|_| account.tells_of_trouble);
     let runtime = subject.runtime.filter(|_| account.tells_of_trouble || account.application.is_some());
-    // An application drives an accelerator through its maker's library, and not through its usual runtime.
+    // An application uses an accelerator such as a Coral through its maker's own library, not through the
+    // application's usual runtime.
     let may_drive_it = |it: &&Runtime| it.shown_for.is_some() || machine.software.runtime(&it.id).is_some();
     let runtime = runtime.filter(|it| account.kind != Some(Kind::Other) || may_drive_it(it));
     account.runtime = runtime.map(|runtime| runtime.id.clone());

@@ -7,8 +7,8 @@ pub fn mark(lines: &mut [Line]) {
     let opens_container = |line: &Line| line.prompt == Some(Prompt::Container) || is_launch(&line.text);
     let last_opening = lines.iter().rposition(opens_container).unwrap_or(0);
     let mut place = Side::Unmarked;
-    // A container's output ends at the next prompt if it ran one command, and at the next host name
-    // if its own prompt was seen.
+    // The prompts that end the container's output. After `docker run` of a single command, that is any prompt
+    // but the container's. After the container's own prompt, it is the next prompt with another host name.
     let mut ends_at: &[Prompt] = &[];
     for (position, line) in lines.iter_mut().enumerate() {
         if line.prompt == Some(Prompt::Container) {
@@ -26,7 +26,7 @@ pub fn mark(lines: &mut [Line]) {
         } else if let Some(side) = heading(&line.text) {
             (place, ends_at) = (side, &[]);
         } else if place == Side::Host && pattern!(r"^(?:\S+ ){2,}\S+:$").is_match(&line.text) {
-            // Another lead-in may have left the host without saying so.
+            // A phrase that ends in a colon introduces new output, which may no longer be the host's.
             place = Side::NearHost;
         }
         line.place = place;
@@ -40,7 +40,8 @@ pub fn is_launch(text: &str) -> bool {
     .is_match(text)
 }
 
-/// `Host`, or `But inside the container:`. A sentence that only names a side does not say whose output follows.
+/// The side that a heading such as `Host` or `But inside the container:` announces. A sentence that only
+/// mentions a side does not say whose output follows.
 pub fn heading(text: &str) -> Option<Side> {
     let heading = pattern!(
         r"(?i)^(?:(?:(?:but|and) )?(?:on|in|inside|within|from) (?:the |my |our )?)?",

@@ -1,7 +1,8 @@
 //! Takes off a prefix that a run of rows shares, such as srun's `0: ` or the file name that `grep -H` adds.
 //!
-//! Tools have such prefixes of their own: every row of `ls -l /dev/dri` may start with `crw-rw---- `. So the
-//! run is read with each possible cut, and the cut after which most is understood is the one that is made.
+//! A shared start may also be part of a tool's own output: every row of `ls -l /dev/dri` may start with
+//! `crw-rw---- `. So the rows are read once for each possible length of the prefix, including none, and the
+//! length with which the readers understand most is used.
 
 use std::borrow::Cow;
 
@@ -15,7 +16,8 @@ const ENDS: [char; 7] = [' ', '\t', ':', ']', ')', '|', '>'];
 const MAX_PIECES: usize = 12;
 /// One collector's prefix may stand before another's.
 const MAX_LAYERS: usize = 3;
-/// A long run is judged by its first rows, and the trials of one text read no more than this in all.
+/// To limit the time, only the first rows of a long run are tried, and all the trials of one text together
+/// have a limit too.
 const MAX_ROWS_TRIED: usize = 2000;
 const MAX_ROWS_IN_ALL: usize = 40_000;
 /// Two sentences may start with the same word by chance.
@@ -39,8 +41,9 @@ pub fn strip<Score: Ord>(rows: &mut [Row<'_>], understanding: impl Fn(&[Row<'_>]
                 cut(&mut trial, pieces);
                 understanding(&trial)
             };
-            // Where it makes no difference, what every row of the text has is a prefix. A shorter run is left
-            // as it is, because the rows around it may give it a meaning.
+            // If cutting makes no difference to what is understood, cut only a start that every row of the
+            // text has. A shorter run is left as it is, because the rows around it may give that start a
+            // meaning.
             let is_whole_text = run.len() == in_all && in_all > 1;
             let preference =
                 |&pieces: &usize| (score(pieces), if is_whole_text { pieces } else { MAX_PIECES - pieces });
@@ -55,7 +58,7 @@ pub fn strip<Score: Ord>(rows: &mut [Row<'_>], understanding: impl Fn(&[Row<'_>]
     }
 }
 
-/// Each is a number of pieces.
+/// The possible lengths of the prefix, counted in pieces.
 fn possible_cuts(run: &[Row<'_>]) -> Vec<usize> {
     let (first, others) = (&*run[0].text, &run[1..]);
     // The bar that starts a table's row has another at the end, and `clean` takes the row apart by both.
@@ -83,7 +86,7 @@ fn shared_pieces(ours: &str, theirs: &str, most: usize) -> usize {
     pieces(ours).zip(pieces(theirs)).take(most).take_while(|(a, b)| shape(a).eq(shape(b))).count()
 }
 
-/// Each takes in the blanks before it.
+/// Each piece includes the blanks before it.
 fn pieces(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let start = rest.find(|c: char| !c.is_whitespace())?;
@@ -94,7 +97,7 @@ fn pieces(mut rest: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A blank after the prefix goes with it if every row has one. Otherwise it is a row's own indentation.
+/// A blank after the prefix is removed with it if every row has one. Otherwise it is a row's own indentation.
 fn cut(run: &mut [Row<'_>], count: usize) {
     let length = |text: &str| pieces(text).take(count).map(str::len).sum::<usize>();
     let has_blank = |text: &str| {

@@ -65,7 +65,8 @@ proptest! {
     }
 }
 
-/// Texts that between them have no fault, an open one and an established one, from evidence and from hints.
+/// Texts with no fault, with a fault whose cause is unknown, and with one whose cause is established. Some
+/// rely on evidence and some on hints.
 const BASES: [&str; 10] = [
     "RTX 4070",
     "PyTorch can't see my RTX 4070",

@@ -16,7 +16,8 @@ const OWN_OUTPUT: u32 = 5;
 const FIELD: u32 = 3;
 const IN_THE_TITLE: u32 = 3;
 const NAME: u32 = 2;
-/// An error or a listing of OpenCL or ROCm, which any runtime on top of them may have caused.
+/// An error or a listing from OpenCL or ROCm counts for little, because any runtime built on them may have
+/// caused it.
 const ITS_API: u32 = 1;
 
 pub struct Subject<'db> {
@@ -29,7 +30,8 @@ pub fn find<'db>(clues: &[&Clue], machine: &Machine, db: &'db Knowledge) -> Subj
         Observation::Application(id) => Some((weight_of(clue), db.application(id)?)),
         _ => None,
     });
-    // ComfyUI's portable package is ComfyUI too, and is the more exact of the two.
+    // A text about ComfyUI's portable package also matches ComfyUI. Prefer the portable package, which is
+    // more specific.
     let applications =
         applications.sorted_by_key(|&(weight, it)| (it.python.is_none(), Reverse(weight))).collect_vec();
     let mut scores = db.runtimes.iter().map(|it| (&**it, own_score(it, clues, machine, db))).collect_vec();
@@ -90,8 +92,9 @@ fn runtime_beneath(
     choices.min_by_key(|&(merit, _)| Reverse(merit)).map(|(_, position)| position)
 }
 
-/// Ollama's log is full of llama.cpp's lines, and its reader still wants to hear about Ollama. A name in
-/// passing ("it works in Ollama") does not take a log away from llama.cpp, though.
+/// Ollama is built on llama.cpp, so its log is full of llama.cpp's lines, but the user still wants an answer
+/// about Ollama. A mere mention ("it works in Ollama") is not enough to make a llama.cpp log about Ollama,
+/// though.
 fn outermost<'db>(inner: &'db Runtime, score: u32, scores: &[(&'db Runtime, u32)]) -> &'db Runtime {
     let outer = scores
         .iter()
@@ -99,7 +102,8 @@ fn outermost<'db>(inner: &'db Runtime, score: u32, scores: &[(&'db Runtime, u32)
     outer.max_by_key(|(_, own)| *own).map_or(inner, |(outer, _)| outer)
 }
 
-/// An empty list of devices has neither a GPU nor an NPU, so the words of the text choose between the two.
+/// The kind of device that the text is about. If a runtime lists neither a GPU nor an NPU, the errors for
+/// both match, and the words of the text choose between them.
 pub fn kind(clues: &[&Clue], machine: &Machine, db: &Knowledge) -> Option<Kind> {
     let is_spoken_of = |kind| clues.iter().any(|clue| clue.observation == Observation::Speaks(kind));
     let mut errors = db.own_signatures(machine);

@@ -1,11 +1,11 @@
-//! Puts a text's errors on a scanned machine, for somebody who says that they happened there.
+//! Combines a text's errors with a scan, for a user who says that they happened on the scanned machine.
 
 use super::Explanation;
 use crate::db::Database;
 use crate::machine::{HintTopic, Machine};
 
 impl Explanation {
-    /// The text still says which errors were met, and in which release of which program.
+    /// The errors, the program and its release still come from the text.
     pub fn on_scanned(mut self, scanned: &Machine, db: &Database) -> Self {
         let told = std::mem::take(&mut self.machine);
         let may_be_inside = told.system.container.known().is_some()

@@ -1,4 +1,4 @@
-//! Decides whether a text may tell of trouble.
+//! Decides whether a text may be reporting a problem.
 //!
 //! No list of words can recognise every complaint, so it works the other way round. A text is free of trouble
 //! only if every line is known to be something else: a tool's output, names, or a plain question.
@@ -11,7 +11,7 @@ use super::pattern::pattern;
 use super::place;
 use super::readers::system_name;
 
-/// The readers must have claimed their lines.
+/// Whether any line may be a complaint. Call it after the readers have claimed their lines.
 pub fn may_be_told_in(lines: &[Line], dictionary: &Dictionary<'_>) -> bool {
     let runs = lines.chunk_by(|a, b| may_be_output(a) && may_be_output(b));
     let was_read = |run: &&[Line]| run.iter().any(|line| line.claimed.get() || line.is_collected);
@@ -75,7 +75,7 @@ fn is_plain_sentence(sentence: &str, dictionary: &Dictionary<'_>) -> bool {
         sentence.split(|c: char| " .,;:?+/&()-".contains(c)).filter(|word| !word.is_empty()).collect_vec();
     let is_in = |list: &[String], word: &str| list.iter().any(|known| known == word);
     let is_question = words.first().is_some_and(|first| is_in(&watch.question_openers, first));
-    // A bracket that is not closed may be a sad face.
+    // A sentence that ends in an opening bracket may end in a sad face, `:(`.
     if sentence.ends_with('(') {
         return false;
     }

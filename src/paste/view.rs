@@ -18,7 +18,8 @@ pub enum View {
 }
 
 impl View {
-    /// What a clue, which may be from elsewhere, shows of this machine.
+    /// What a clue shows about this side. The clue may come from the other side: the host's distribution, for
+    /// example, says nothing about the container's.
     pub fn adapt(self, clue: &Clue) -> Observation {
         let is_hosts = self == Self::Container && is_on_host(clue);
         match clue.observation.clone() {
@@ -40,7 +41,7 @@ impl View {
     }
 }
 
-/// One view, or the two sides with the one to mend first at the front.
+/// Returns one view, or the host and the container with the one to fix first at the front.
 pub fn by_side<'a>(clues: Vec<&'a Clue>, db: &Knowledge) -> Vec<(View, Vec<&'a Clue>)> {
     let has = |wanted: &dyn Fn(&Clue) -> bool| clues.iter().any(|clue| wanted(clue));
     let is_inside = |clue: &Clue| clue.place == Side::Container;

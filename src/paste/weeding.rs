@@ -1,4 +1,4 @@
-//! Takes out the clues that other clues of the same text make void.
+//! Removes the clues that other clues in the same text overrule or make redundant.
 
 use std::collections::BTreeSet;
 
@@ -18,7 +18,8 @@ pub fn weed(clues: &mut Vec<Clue>, lines: &[Line], db: &Knowledge) {
     drop_each(clues, |clue, other| clue.is_implied_by(other, db));
 }
 
-/// Only a message that has survived may name its runtime and build.
+/// An error message shows which runtime and build printed it. This runs after the overruled messages have
+/// been removed, so that they do not count.
 fn add_runtimes_that_printed(clues: &mut Vec<Clue>, db: &Knowledge) {
     for clue in clues.clone() {
         let Some(Signature { runtime: Some(runtime), build, .. }) = clue.signature(db) else { continue };
@@ -49,7 +50,8 @@ fn has_its_company(signature: &Signature, lines: &[Line]) -> bool {
     })
 }
 
-/// The collection command runs every maker's tool, and rocminfo fails on each machine without a Radeon.
+/// The collection command runs every maker's tool, so rocminfo fails on every machine without a Radeon.
+/// Ignore such errors if that maker has no device on the bus.
 fn drop_other_makers_grumbles(clues: &mut Vec<Clue>, lines: &[Line], db: &Knowledge) {
     let collected: BTreeSet<_> =
         lines.iter().filter(|line| line.is_collected).map(|line| line.number).collect();
@@ -72,7 +74,8 @@ fn is_overruled(clue: &Clue, other: &Clue, db: &Knowledge) -> bool {
     other.signature(db).is_some_and(|signature| signature.overrules.contains(&symptom.signature))
 }
 
-/// That a runtime listed a device proves nothing once it has failed to find that device further down.
+/// A line in which a runtime lists a device proves nothing if a later line shows it failing to find that
+/// device.
 fn is_followed_by_failure(clue: &Clue, other: &Clue, db: &Knowledge) -> bool {
     let (runtime, kind) = match &clue.observation {
         Observation::Run(run) => (Some(run.runtime.clone()), run.device.as_ref().map(|device| device.kind)),

@@ -1,4 +1,4 @@
-//! Puts one question to a driver in a child process, and hands the answer to the machine's owner.
+//! Asks a driver one question in a child process, and sends the answer to the thread that owns the `Machine`.
 
 use std::sync::mpsc;
 use std::time::Duration;
@@ -52,7 +52,8 @@ impl Asker {
         }
     }
 
-    /// Why a child ended before its answer: the driver's failure, or else a reason of our own.
+    /// Why a child ended before it answered. `Ok` is a failure of the driver. `Err` is a reason that is not
+    /// the driver's fault, such as a cancelled scan.
     pub fn blame(&self, ending: Ending) -> Result<Failure, String> {
         let (kind, detail) = match ending {
             Ending::Exited => (FailureKind::Crash, "it ended the process with exit status 0".to_owned()),
@@ -64,7 +65,7 @@ impl Asker {
         Ok(Failure { kind, detail })
     }
 
-    /// Asks a job that loads `library`, the way into `api`, and answers once.
+    /// Runs a child that loads `library`, through which programs use `api`, and records its one answer.
     pub fn ask_library(&self, api: Api, job: &str, library: &'static str, db: &Database) {
         let (mut answer, mut status) = (None, None);
         let ending = self.run(job, None, &(), |reply: LibraryAnswer| {
@@ -101,7 +102,8 @@ pub fn is_missing(failure: &Failure, library: &str, machine: &Machine) -> bool {
     failure.kind == FailureKind::Load && machine.library(library).known().is_none()
 }
 
-/// The linker has the last word on what is installed: it may look where the file search did not.
+/// Records a library that a child has loaded. The linker may have found it in a place where the search for
+/// files did not look.
 pub fn note_library(name: &str, machine: &mut Machine) {
     if machine.library(name).known().is_none() {
         machine.software.libraries.push(Library { name: name.to_owned(), ..Library::default() });

@@ -29,7 +29,7 @@ enum Attribute {
     CapabilityMinor = 76,
 }
 
-/// Calls a function that returns a status, giving `Err` for a missing function or a status but 0.
+/// Calls a function that returns a status. Gives `Err` if the function is missing or the status is not 0.
 macro_rules! call {
     ($library:expr, $name:ident($($argument:expr => $type:ty),*)) => {
         // SAFETY: each use gives the types that NVIDIA's header declares, and pointers to live values.
@@ -41,7 +41,7 @@ macro_rules! call {
     };
 }
 
-/// The function that failed, with its status unless the library lacks it.
+/// The function that failed and its status. There is no status if the library lacks the function.
 type CallError = (&'static str, Option<c_int>);
 
 pub fn answer() -> LibraryAnswer {

@@ -14,7 +14,8 @@ impl Environment {
         Self(Some(std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect()))
     }
 
-    /// From the tree's `/proc/self/environ`, whose entries may also stand one to a line.
+    /// From `/proc/self/environ` in a `--root` folder. Its entries may be separated by line ends as well as
+    /// by NULs.
     pub fn of_tree(root: &Root) -> Self {
         Self(root.text("/proc/self/environ").map(|text| {
             let pairs = text.split(['\0', '\r', '\n']).filter_map(|entry| entry.split_once('='));

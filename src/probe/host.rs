@@ -5,7 +5,7 @@ use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System as Host};
 use crate::decode;
 use crate::machine::{Cpu, Fact, Machine, Os};
 
-/// Runs in the main process, since under an emulator only that sees the emulated processor.
+/// This runs in the main process, because under an emulator a child would not see the emulated processor.
 pub fn observe(machine: &mut Machine) {
     let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     machine.host_name = Host::host_name().ok();
@@ -40,7 +40,7 @@ pub fn observe(machine: &mut Machine) {
     });
 }
 
-/// None while macOS keeps its usual limit, for which the setting is 0.
+/// None if macOS uses its default limit, which the setting shows as 0.
 #[cfg(target_os = "macos")]
 fn wired_limit_mib() -> Option<u64> {
     let (mut mib, mut bytes) = (0_u64, size_of::<u64>());

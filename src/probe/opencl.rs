@@ -40,7 +40,7 @@ impl Tests {
     }
 }
 
-/// The listing comes whole before any test, so that a test which kills the child does not lose it.
+/// The whole listing is sent before any test, so that it is not lost if a test kills the child.
 #[derive(Serialize, Deserialize)]
 enum Reply {
     NoLoader(Failure),
@@ -50,7 +50,7 @@ enum Reply {
 
 pub fn answer(Request { driver, tests }: Request, replies: &Replies) {
     if let Err(failure) = opencl::load_library(opencl::LOADER) {
-        // Whether the driver itself would load is worth knowing even so.
+        // Even without a loader, it is useful to know whether the driver itself loads.
         return replies.send(&match driver.as_deref().map(opencl::load_library) {
             Some(Err(failure)) => Reply::Listed(Listing::failed(failure)),
             _ => Reply::NoLoader(failure),
@@ -101,7 +101,8 @@ fn ask(asker: &Asker, request: &Request, on_listing: impl Fn(Fact<Listing>)) -> 
         (None, Ok(failure)) => on_listing(Fact::Known(Listing::failed(failure))),
         (None, Err(reason)) => on_listing(Fact::NotSeen(reason)),
         (Some(mut listing), Ok(failure)) if !pending.is_empty() => {
-            // A test that began late ran out of time through no fault of its device.
+            // If the test began shortly before the time limit, running out of time does not show that the
+            // device hangs.
             let test = if failure.kind == FailureKind::Hang && test_began.elapsed() < asker.timeout / 2 {
                 Fact::not_seen("the scan's time ran out before this device was tested")
             } else {
@@ -146,7 +147,7 @@ pub fn ask_driver(asker: &Asker, index: usize, driver: &OpenClDriver, test: bool
     }
 }
 
-/// Gets the view of an ordinary program, which also settles whether there is a loader.
+/// Gets the listing that an ordinary program would see, which also shows whether there is a loader.
 pub fn ask_loader(asker: &Asker) {
     let request = Request { driver: None, tests: Tests::Only(Vec::new()) };
     let set = |listing| asker.update(move |machine| set_program_view(machine, listing));
@@ -187,7 +188,7 @@ pub fn devices_of_unknown_drivers(machine: &Machine) -> Vec<Place> {
 pub fn test_through_loader(asker: &Asker, places: Vec<Place>) {
     if !places.is_empty() {
         let set = |listing| asker.update(move |machine| set_program_view(machine, listing));
-        // The loader loaded a moment ago; should it not now, the listing from then stands.
+        // The loader worked a moment ago. If it fails now, the earlier listing is kept.
         let _ = ask(asker, &Request { driver: None, tests: Tests::Only(places) }, set);
     }
 }

@@ -23,7 +23,7 @@ pub enum ScanError {
     Python { path: PathBuf, cause: String },
     #[error("{name} must be a number of seconds from 1 to 3600, not {0:?}", name = TIMEOUT_VARIABLE)]
     Timeout(String),
-    #[error("the system lets no more threads start, which a scan needs; see ulimit -u: {0}")]
+    #[error("the scan cannot start, because the system allows no more threads; see `ulimit -u`: {0}")]
     NoThread(io::Error),
     #[error("the scan was cancelled")]
     Cancelled,

@@ -1,4 +1,4 @@
-//! Reads files below `/`, or below a folder that stands for it.
+//! Reads files below `/`, or below a `--root` folder that stands for it. Such a folder is called a tree.
 //!
 //! Paths are absolute as the scanned machine sees them. Nothing here leaves the folder, waits on a
 //! pipe or a device, or reads without limit.

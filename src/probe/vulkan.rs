@@ -14,7 +14,7 @@ pub fn answer() -> Result<Listing, Failure> {
 }
 
 fn device(instance: &Instance, handle: vk::PhysicalDevice) -> ListedDevice {
-    // A driver skips a structure that it does not know, which leaves these marks in place.
+    // A driver does not fill in a structure that it does not know, so this value is still there afterwards.
     const UNSET: u32 = u32::MAX;
     let mut bus = vk::PhysicalDevicePCIBusInfoPropertiesEXT::default().pci_bus(UNSET);
     let mut storage =

@@ -23,14 +23,15 @@ pub fn read(lines: &[Line], clues: &mut Clues) {
                 build: build(value, rocm).map(BuildId::from),
                 ..Default::default()
             };
-            // A `+xpu` after the version says more than the lack of CUDA does.
+            // The build is only implied, so that a label in the version wins: an `+xpu` build has no CUDA
+            // either, but is not the build for the CPU.
             clues.add(line, Certainty::Implied, Observation::Runtime(runtime));
             line.claim();
         } else if matches!(
             key,
             "ROCM used to build PyTorch" | "CUDA runtime version" | "cuDNN version" | "GCC version"
         ) {
-            // PyTorch brings its own CUDA and cuDNN, so the system's say nothing.
+            // PyTorch brings its own CUDA and cuDNN, so the system's versions do not matter.
             line.claim();
         }
     }

@@ -76,7 +76,7 @@ pub fn read(lines: &[Line], clues: &mut Clues) {
     block.finish(clues);
 }
 
-/// lscpu translates its keys, and these two values can be told by their look in any language.
+/// lscpu translates its keys, but these two values can be recognised by their form in any language.
 fn key_by_value(line: &Line, value: &str) -> Option<&'static str> {
     let is_brand_string =
         || pattern!(r"^Intel\(R\) .* CPU .*@ [\d.]+GHz$|^AMD .*-Core Processor$").is_match(value);
@@ -113,8 +113,9 @@ fn unwrap_flags(first: &str, below: &[Line]) -> String {
     })
 }
 
-/// Whether x86 flags go on far enough for a missing one to mean something. The kernel prints
-/// `hypervisor` and `lahf_lm` after AVX, and every CPU with FMA and MOVBE has AVX2 further on.
+/// Whether a list of x86 flags is complete enough to conclude that a missing flag is absent. The kernel
+/// prints `hypervisor` and `lahf_lm` after AVX, so a list with either has got that far. AVX2 comes later
+/// still, and every CPU with FMA and MOVBE has it, so a list with those two and no AVX2 was cut off.
 fn are_whole(flags: &str) -> bool {
     let has = |wanted| flags.split(' ').any(|flag| flag == wanted);
     (has("lahf_lm") || has("hypervisor"))

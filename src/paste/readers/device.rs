@@ -3,7 +3,7 @@
 use crate::db::Watch;
 use crate::machine::{Hardware, Kind, Target};
 
-/// The make that a device's name gives away: the one whose word comes first in it.
+/// The maker that a device's name shows. If the name has words of several makers, the first one counts.
 pub fn vendor_in<'db>(name: &str, watch: &'db Watch) -> Option<&'db str> {
     let name = name.to_lowercase();
     let in_a_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
@@ -18,7 +18,8 @@ pub fn vendor_in<'db>(name: &str, watch: &'db Watch) -> Option<&'db str> {
     named.min_by_key(|(place, _)| *place).map(|(_, maker)| maker.vendor.as_str())
 }
 
-/// A GPU of a known make. Tools cut long names short, and what is left of those names nothing.
+/// A GPU from a known maker. A name that a tool has cut short with `...` is dropped, because it does not
+/// identify a model.
 pub fn gpu(vendor: &str, name: Option<&str>) -> Hardware {
     Hardware {
         kind: Some(Kind::Gpu),

@@ -22,14 +22,15 @@ fn device_of(module: &str, address: &str, watch: &Watch) -> Option<Hardware> {
     Some(Hardware { kind: Some(*kind), vendor: Some(vendor.clone()), address, ..Hardware::default() })
 }
 
-/// Only this line shows that a driver took the device on; earlier ones are printed while it tries.
+/// Only this line shows that a driver is bound to the device. The earlier ones are printed while it is still
+/// trying.
 fn initialized(text: &str, watch: &Watch) -> Option<Hardware> {
     let captures = pattern!(r"\[drm\] Initialized (\S+) .*for (\S+) on minor").captures(text)?;
     let driver = captures[1].trim_end_matches("-drm").trim_end_matches("_accel_driver").to_owned();
     Some(Hardware { kernel_driver: Fact::Known(driver), ..device_of(&captures[1], &captures[2], watch)? })
 }
 
-/// A driver that turns a GPU down gives its id.
+/// A driver that refuses a GPU prints the GPU's PCI id.
 fn refused(text: &str, watch: &Watch) -> Option<Hardware> {
     if let Some(nvidia) = pattern!(r"NVRM: .*GPU (\S+) \(PCI ID: (10de:[0-9a-f]{4})\)").captures(text) {
         return Some(Hardware {

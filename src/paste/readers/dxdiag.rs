@@ -8,7 +8,7 @@ use crate::paste::clue::{Clues, Observation};
 use crate::paste::line::Line;
 use crate::paste::pattern::pattern;
 
-/// From a card's name down to its driver's version, with a monitor's details in between.
+/// The most lines between a card's name and its driver's version. A monitor's details come in between.
 const MAX_CARD_LINES: usize = 70;
 
 pub fn read(lines: &[Line], clues: &mut Clues) {
@@ -34,7 +34,8 @@ pub fn read(lines: &[Line], clues: &mut Clues) {
         {
             clues.shown(line, Observation::Cpu(Cpu { name: Some(cpu[1].to_owned()), ..Cpu::default() }));
         } else if line.text.starts_with("Description: ") || line.text.starts_with("Device ID: PCI\\") {
-            // dxdiag's lists of sound and system devices name the GPU's make and the CPU's family.
+            // dxdiag's lists of sound and system devices name the GPU's maker and the CPU's family, which
+            // must not be read as further parts.
             line.claim();
         }
     }
@@ -57,7 +58,8 @@ fn add(line: &Line, name: &str, kind: Kind, details: Vec<&Line>, clues: &mut Clu
     let pci_id = key.and_then(|key| format!("{}:{}", &key[1], &key[2]).parse::<DeviceId>().ok());
     let by_id = pci_id.and_then(|id| clues.db.vendor_numbered(id.vendor)).map(|vendor| vendor.id.as_str());
     let Some(vendor) = by_id.or(vendor_in(name, &clues.db.watch)) else { return };
-    // Windows' stand-in for a missing driver gives the card its own name and version.
+    // If a card has no driver, Windows uses its Microsoft Basic one, whose name and version then appear in
+    // place of the card's.
     let problem =
         field(&["Device Problem Code", "ConfigManagerErrorCode"]).and_then(|code| code.parse().ok());
     let has_driver = !name.contains("Microsoft Basic") && problem != Some(Hardware::NO_DRIVER_CODE);

@@ -15,12 +15,14 @@ pub fn read(lines: &[Line], clues: &mut Clues) {
     let (mut first, mut has_device) = (None, false);
     for (place, line) in lines.iter().enumerate() {
         let below = lines[place + 1..].iter().take(MAX_DETAIL_LINES).take_while(|line| !line.is_command());
-        // These name the board's maker and other products, under any function.
+        // These lines can follow any device, and name the board's maker or other products, which must not be
+        // read as further parts.
         if line.text.starts_with("Subsystem: ") || line.text.starts_with("DeviceName: ") {
             line.claim();
         }
         let device = if let Some(function) = function(line) {
-            // Those who filter the list leave the host bridge out.
+            // People who filter lspci's output leave the host bridge out, so a list that has it is taken to
+            // be complete.
             if function.class.starts_with("Host bridge") {
                 clues.shown(line, Observation::WholeBus);
             }
@@ -53,7 +55,7 @@ pub struct Function {
 }
 
 impl Function {
-    /// None for what does not compute.
+    /// None if it is neither a GPU nor an accelerator.
     pub fn into_hardware(self, clues: &Clues) -> Option<Hardware> {
         let class = class_number(&self.class)?;
         let vendor = vendor_in(&self.name, &clues.db.watch);
@@ -86,7 +88,8 @@ impl Function {
     }
 }
 
-/// The class of a Hailo or a Coral says nothing, so without `-nn` only its name in pci.ids gives it away.
+/// The PCI class of a Hailo or a Coral does not show that it is an accelerator. Without `-nn`, only its name
+/// from pci.ids identifies it.
 fn accelerator_named(name: &str, clues: &Clues) -> Option<DeviceId> {
     let chips =
         clues.db.chips.iter().filter(|chip| {
@@ -141,7 +144,8 @@ fn with_details<'a>(mut device: Hardware, below: impl Iterator<Item = &'a Line>)
         if let Some(driver) = line.text.strip_prefix("Kernel driver in use: ") {
             device.kernel_driver = Fact::Known(driver.to_owned());
         } else if line.text.starts_with("Kernel modules: ") {
-            // It comes after the driver in use, so there is none if that has not been seen.
+            // lspci prints this line after "Kernel driver in use". If that line has not come by now, no
+            // driver is bound.
             device.kernel_driver = Fact::seen(device.kernel_driver.known().cloned());
             break;
         } else if let Some(bar) = pattern!(r"Memory at .*\[size=(\d{1,4})([MG])\]").captures(&line.text) {

@@ -57,14 +57,15 @@ fn continues(before: &Line, line: &Line) -> bool {
 
 fn matching<'db>(text: &str, line: &Line, dictionary: &Dictionary<'db>) -> Vec<&'db Signature> {
     let db = dictionary.db;
-    // A collection tries every make's tools.
+    // The collection command tries every maker's tools, so a tool that it does not find is no error.
     if is_not_an_error(text) || (line.is_collected && pattern!(r"^\S*sh: .*not found$").is_match(text)) {
         return Vec::new();
     }
     let matched =
         dictionary.messages.matches(text.as_bytes()).into_iter().map(|place| &*db.signatures[place]);
     let mut matched: Vec<_> = matched.chain(numbered(text, db)).collect();
-    // Tools grumble on healthy machines too; of a collection's unknown errors, only a crash counts.
+    // Tools print errors on healthy machines too. So in the collection command's output, an error that has no
+    // specific signature counts only if it is a crash.
     let is_noise =
         line.is_collected && !pattern!(r"Segmentation fault|core dumped|terminate called").is_match(text);
     let vagueness = |signature: &Signature| (signature.catch_all, signature.broad);
@@ -74,7 +75,7 @@ fn matching<'db>(text: &str, line: &Line, dictionary: &Dictionary<'db>) -> Vec<&
     matched
 }
 
-/// Source code names errors without meeting them, and clinfo meets some in every run.
+/// Source code names errors that have not happened, and clinfo prints some errors even on a healthy machine.
 fn is_not_an_error(text: &str) -> bool {
     pattern!(
         r"^(?:case |#define |if ?\(|raise |clGet\w+\(NULL|clCreateContext\w*\(NULL)|<\w+:\d+: .*error -\d+>"

@@ -36,7 +36,8 @@ pub fn groups(lines: &[Line], watched: &Names) -> BTreeSet<String> {
     lines.iter().flat_map(|line| entries(&line.text, false, watched)).filter_map(|node| node.group).collect()
 }
 
-/// The prefixes that an `ls` lists in full; none if its output is filtered.
+/// The path prefixes that an `ls` command lists in full. There are none if its output is piped through a
+/// filter.
 fn command(text: &str) -> Option<Vec<String>> {
     let arguments = pattern!(r"^(?:sudo )?(?:ls|ll) (.*/dev\b.*)").captures(text)?.extract::<1>().1[0];
     let paths = arguments.split(' ').filter(|word| word.starts_with("/dev/") && !arguments.contains('|'));
@@ -56,8 +57,8 @@ fn entries(text: &str, in_listing: bool, watched: &Names) -> Vec<Node> {
     );
     if let Some(captures) = long.captures(text) {
         let mode = captures["mode"].bytes().fold(0, |bits, flag| bits << 1 | u32::from(flag != b'-'));
-        // An access control list, marked by a plus, can grant more than the mode says; and an owner
-        // who is a person may be this user.
+        // The mode decides access only in the simple case. An access control list, marked by a plus, can
+        // grant more than the mode says, and an owner other than root or nobody may be this very user.
         let is_systems = pattern!(r"^(?:root|nobody|0|65534)$").is_match(&captures["owner"]);
         let mode = (&captures["more"] != "+" && is_systems).then_some(mode);
         let group = Some(captures["group"].to_owned());

@@ -32,7 +32,7 @@ pub fn read(lines: &[Line], clues: &mut Clues) {
             columns.clear();
         }
     }
-    // The cell with a row's name was only a label above.
+    // The cell with the card's name was only read as a label above, so it has not been claimed yet.
     let rows = lines.windows(2).filter(|pair| pair[0].number == pair[1].number);
     rows.filter(|pair| table_row(&pair[0].text, &pair[1].text).is_some()).for_each(|pair| pair[0].claim());
 }

@@ -68,7 +68,8 @@ fn version_in(text: &str, form: &Regex) -> Option<String> {
     Some(captures.iter().skip(1).flatten().next()?.as_str().to_owned())
 }
 
-/// By the driver's id. NVIDIA's and Intel's version numbers each have a shape of their own.
+/// Each driver's id, with the pattern that finds its version in a sentence. NVIDIA's and Intel's version
+/// numbers can be told apart by their form.
 fn drivers_in_words() -> [(&'static str, &'static Regex); 4] {
     [
         (
@@ -93,7 +94,8 @@ fn drivers_in_words() -> [(&'static str, &'static Regex); 4] {
     ]
 }
 
-/// A bare "CUDA 12.4" is left alone: it is as often nvidia-smi's ceiling, or what a build was made with.
+/// A bare "CUDA 12.4" is not taken for an installed toolkit. It is just as often the highest version that the
+/// driver supports, which nvidia-smi prints, or the version that a program was built with.
 fn libraries_in_words() -> [(&'static str, &'static Regex); 2] {
     [
         ("libcudnn", pattern!(r"(?i)(?<not>cuda/)?\bcudnn(?: version)?[ :=-]+v?([5-9](?:\.\d+)*)\b")),

@@ -1,4 +1,5 @@
-//! Processors and devices named in prose: by product, by code name, by target, or by make alone.
+//! Processors and devices that prose names: by product, by code name, by target such as `gfx1030`, or only by
+//! maker.
 
 use super::device::gpu;
 use crate::machine::{Cpu, Hardware, Kind, Os, System};
@@ -30,7 +31,7 @@ pub fn read(lines: &[Line], clues: &mut Clues) {
                 .filter(|device| speaks_of_npu || device.kind != Some(Kind::Npu))
                 .for_each(|device| clues.add(line, Certainty::Implied, Observation::Device(device, None)));
         }
-        // Error messages speak of an NVIDIA GPU to say that there is none.
+        // Error messages mention an NVIDIA GPU in order to say that there is none.
         for (device, certainty) in by_make(&text).into_iter().filter(|_| !line.has_message.get()) {
             clues.add(line, certainty, Observation::Device(device, None));
         }
@@ -68,7 +69,8 @@ fn jetson_release(text: &str) -> Option<Observation> {
     })
 }
 
-/// The graphics and the NPU of a code name. Where it has several dies, one stands for them all.
+/// The graphics and the NPU that belong to a code name such as Meteor Lake. If the name covers several dies,
+/// one of them stands for all.
 fn code_named<'db>(name: &str, db: &'db Knowledge) -> impl Iterator<Item = Hardware> + 'db {
     let letters = |name: &str| name.replace([' ', '-'], "").to_lowercase();
     let name = letters(name);
@@ -88,8 +90,9 @@ fn code_named<'db>(name: &str, db: &'db Knowledge) -> impl Iterator<Item = Hardw
     })
 }
 
-/// Text that is known to be a name, where the catalog also takes `3080` alone or a model that it does
-/// not list: what follows a label such as `GPU:`, Mesa's `UHD Graphics (CML GT2)`, and "my 3090".
+/// Finds parts in places that can only hold a name: after a label such as `GPU:`, in Mesa's
+/// `UHD Graphics (CML GT2)`, and in "my 3090". There the catalog can be less strict, and accepts a bare
+/// `3080` or a model that it does not list.
 fn names(text: &str, catalog: &Catalog) -> Vec<Part> {
     let labelled = pattern!(
         r"(?i)^[\w /-]{0,20}\b(?:(?<cpu>cpu|processor)|gpu|graphics|video|card)\b[\w /()-]{0,25}: (?<name>.{3,80})$"
@@ -113,7 +116,8 @@ fn names(text: &str, catalog: &Catalog) -> Vec<Part> {
     devices.into_iter().find(|variants| !variants.is_empty()).map(Part::Hardware).into_iter().collect()
 }
 
-/// One gfx target on its own. Several are a list of what a build supports.
+/// The AMD GPU of a line that has exactly one gfx target. A line with several is a list of what a build
+/// supports.
 fn by_target(text: &str) -> Option<Hardware> {
     let mut targets = pattern!(r"(?:^|[ (\[])(gfx[0-9]{2,3}[0-9a-f])\b").captures_iter(text);
     let target = targets.next().filter(|_| text.matches("gfx").count() == 1)?.get(1)?;

@@ -42,7 +42,8 @@ fn installed(runtime: &Runtime, captures: &Captures) -> Option<InstalledRuntime>
     // OpenVINO's first releases were written `2018 R3`.
     let version: Version =
         captures["version"].replace([' ', '_'], "").replace(['R', 'r'], ".").parse().ok()?;
-    // The number after a name may be CUDA's, an API's or a list's.
+    // The number after a runtime's name may be CUDA's version, an API's version or a list's numbering. Accept
+    // it only if it is close to the runtime's known releases.
     let (first, last) = (runtime.releases.first()?.version.major(), runtime.releases.last()?.version.major());
     if !(first.saturating_sub(3)..=last.saturating_add(1)).contains(&version.major()) {
         return None;
@@ -65,8 +66,8 @@ fn listed_package(line: &str) -> Option<&str> {
     Some(entry.captures(line)?.name("name")?.as_str())
 }
 
-/// `onnxruntime` in a sentence is the runtime, and in a list of packages its build for the CPU, unless the
-/// list also has `onnxruntime-gpu`.
+/// In a sentence, `onnxruntime` means any build of the runtime. In a list of packages it means the build for
+/// the CPU, unless the list also has `onnxruntime-gpu`.
 fn build_of_package(runtime: &Runtime, package: &str, listed: &[&str]) -> Option<BuildId> {
     let is_listed = |name: &String| listed.iter().any(|other| PythonPackage::same_name(other, name));
     let (named, others): (Vec<_>, Vec<_>) =
@@ -76,7 +77,8 @@ fn build_of_package(runtime: &Runtime, package: &str, listed: &[&str]) -> Option
     entry.build.clone().filter(|_| !rivals.any(is_listed))
 }
 
-/// The name and the version are all that the line has, as in pip's and conda's lists and in `--version`.
+/// Whether the line has nothing but the name and the version, as in pip's and conda's lists and in the output
+/// of `--version`.
 fn is_entry_of_a_list(text: &str, captures: &Captures) -> bool {
     let span = captures.get_match().range();
     pattern!(r"^(?:\[(?:pip3?|conda)\])?$").is_match(&text[..span.start])

@@ -1,4 +1,5 @@
-//! Where the trouble happens, by names, paths and prompts: the system, the kernel, a container, WSL, a virtual machine.
+//! The setting in which the problem happens: the system, the kernel, a container, WSL or a virtual machine.
+//! It is recognised from names, paths and prompts.
 
 use regex::Regex;
 
@@ -31,7 +32,8 @@ pub fn read(lines: &[Line], clues: &mut Clues) {
         for (observation, certainty) in by_path(&text) {
             clues.add(line, certainty, observation);
         }
-        // Docker Desktop or QEMU among a GPU's users says nothing of where the trouble is.
+        // Docker Desktop or QEMU in nvidia-smi's table of processes does not mean that the problem happens
+        // inside one.
         if nvidia_smi::is_process(&line.text) {
             continue;
         }
@@ -39,7 +41,8 @@ pub fn read(lines: &[Line], clues: &mut Clues) {
             clues.add(line, clues.certainty_in(&text), observation);
         }
         for observation in surroundings(&text) {
-            // A form's field for the system can name WSL. Its field for Docker's version shows no container.
+            // In a form, WSL in the field for the operating system is evidence. A field that asks for the
+            // version of Docker or WSL is only a hint.
             let is_the_system =
                 observation == Observation::Wsl && !pattern!(r"(?i)wsl[^:]*:").is_match(&text);
             let certainty = if is_the_system { clues.certainty_in(&text) } else { Certainty::Hinted };
@@ -84,7 +87,8 @@ fn system(text: &str) -> Option<Observation> {
     Some(Observation::System(system))
 }
 
-/// Paths give the system away. A traceback's are evidence, and any other may be a manual's or another system's.
+/// Paths show which system it is. A path in a traceback is evidence, but any other may come from a manual or
+/// from another machine.
 fn by_path(text: &str) -> Vec<(Observation, Certainty)> {
     let path = pattern!(
         r"(?<windows>\b[A-Z]:\\|\w\.(?:dll|exe)\b|\bWDDM\b|\bWinError\b)|(?<wsl>/usr/lib/wsl/|/mnt/c/)",
@@ -105,7 +109,8 @@ fn kernel(text: &str) -> Option<Observation> {
     Some(Observation::Kernel(named.captures(text)?.iter().skip(1).flatten().next()?.as_str().to_owned()))
 }
 
-/// lscpu's `KVM: Mitigation` and a path's `docker/` are not the writer's words.
+/// The container, WSL or virtual machine that the writer mentions. lscpu's `KVM: Mitigation` and a `docker/`
+/// in a path are no such mention.
 fn surroundings(text: &str) -> impl Iterator<Item = Observation> {
     let word = pattern!(
         r"(?i)(?:^|[ (\[/])(?:(?<container>docker|podman|kubernetes|k8s|lxc|apptainer|singularity|container)s?",

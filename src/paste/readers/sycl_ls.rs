@@ -53,7 +53,8 @@ fn read_listing(lines: &[Line], clues: &mut Clues) {
     }
 }
 
-/// The driver's version still holds for a second listing that lacks the GPU.
+/// Records the driver's version on its own, so that it is still known if a second listing, without the GPU,
+/// is the one that is judged.
 fn add_driver(device: &ListedDevice, platform: &str, line: &Line, clues: &mut Clues) {
     let driver = clues.db.drivers.iter().find(|driver| driver.platforms.iter().any(|name| name == platform));
     let package = driver.and_then(|driver| driver.packages.first()).zip(device.driver_version.clone());

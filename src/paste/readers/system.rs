@@ -80,7 +80,8 @@ fn os_release(line: &Line, nearby: &[Line], clues: &mut Clues) {
     clues.shown(line, Observation::System(system));
 }
 
-/// The output of `id` or of `groups`. Only groups that own a node, or may, are kept: the rest name people.
+/// The output of `id` or of `groups`. Only the groups that own a device node, or may own one, are kept,
+/// because the others can be people's names.
 fn user(text: &str, previous: &str, owners: &BTreeSet<String>) -> Option<Observation> {
     // `id` translates the word "groups", which is its third.
     let listed = pattern!(r"^uid=\d+\S* gid=\d+(?:\([^)]*\))? [^ =]+=(.*)").captures(text);
@@ -106,7 +107,7 @@ fn library(text: &str, watched: &Names) -> Option<Observation> {
     })
 }
 
-/// A line of `grep -r . /etc/OpenCL/vendors`, or word that there is no such folder.
+/// A line of `grep -r . /etc/OpenCL/vendors`, or the message that there is no such folder.
 fn registration(text: &str) -> Option<Observation> {
     let (_, rest) = text.split_once("/etc/OpenCL/vendors")?;
     if pattern!(r"^/?(?:\*|\*\.icd)?'?: No such file").is_match(rest) {
@@ -136,8 +137,8 @@ fn assignments(line: &Line, names: &Names, clues: &mut Clues) {
     }
 }
 
-/// Whether the assignment stands in a command, a configuration file or a log. In a sentence it may as well
-/// be advice, or something that the writer has taken out.
+/// Whether the assignment is in a command, a configuration file or a log. In a sentence it could just as well
+/// be advice, or a setting that the writer has removed.
 fn is_a_setting(line: &Line, span: Range<usize>) -> bool {
     let (before, after) = (&line.text[..span.start], &line.text[span.end..]);
     let leads_in = pattern!(

@@ -1,4 +1,4 @@
-//! What a text speaks of and what it holds: runtimes, applications, kinds of device, and tools' output.
+//! Which runtimes, applications and kinds of device a text mentions, and which tools' output it contains.
 
 use crate::machine::{InstalledRuntime, Kind};
 use crate::paste::certainty::Certainty;
@@ -10,7 +10,8 @@ use crate::paste::pattern::pattern;
 pub fn read(lines: &[Line], clues: &mut Clues) {
     let dictionary = clues.dictionary;
     for (text, line) in statements(lines) {
-        // A collection names every runtime, and clinfo names OpenCL and ROCm on any machine.
+        // Only the writer's own words count. The collection command names every runtime, and clinfo names
+        // OpenCL and ROCm on any machine.
         let is_writers = !line.is_collected && line.layout != crate::paste::line::Layout::Columns;
         for phrase in dictionary.phrases_in(&line.text) {
             let (observation, certainty) = match phrase {
@@ -35,8 +36,9 @@ fn named(runtime: &str) -> Observation {
     Observation::Runtime(InstalledRuntime { runtime: runtime.into(), ..InstalledRuntime::default() })
 }
 
-/// Nearly every report names the CPU, so that counts only where a form asks which device is used. An NPU
-/// stands in many lists of hardware, so it counts only there and in a text's first lines.
+/// The kind of device that a line suggests the problem is about. Nearly every report names the CPU, so the
+/// CPU counts only in a form's field such as `Device: CPU`. Many lists of hardware include an NPU, so an NPU
+/// counts only in such a field or in the text's first lines.
 fn kind_spoken_of(text: &str, line: &Line) -> Option<Kind> {
     const OPENING_LINES: usize = 3;
     if let Some(field) = pattern!(r"(?i)^device[\w ]{0,20}: (cpu|gpu|npu)$").captures(text) {

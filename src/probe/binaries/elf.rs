@@ -8,11 +8,11 @@ use object::{Endianness, ReadRef};
 
 use super::headers::Headers;
 
-/// Real libraries have a few dozen of each. A damaged header may claim billions.
+/// Real libraries have a few dozen sections and dynamic entries. A damaged header may claim billions.
 const MAX_SECTIONS: u32 = 1000;
 const MAX_DYNAMIC_BYTES: u64 = 64 << 10;
 const MAX_NAME_BYTES: u64 = 1024;
-/// TensorFlow's is 22 kB long.
+/// TensorFlow's run path is 22 kB long.
 const MAX_RUN_PATH_BYTES: u64 = 128 << 10;
 
 /// `origin` is the folder that holds the library.

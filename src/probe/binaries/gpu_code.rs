@@ -26,9 +26,10 @@ pub fn targets(library: &Library, deadline: Instant) -> Option<Vec<String>> {
     }
 }
 
-/// Each source file gives one "fatbin", with an entry for each target. Optional kernels have lists of their
-/// own: ONNX Runtime 1.32 has 292 fatbins for Hopper alone, and 227 for all six of its targets. So the list
-/// that accounts for the most entries is the build's.
+/// Each source file gives one "fatbin", with an entry for each target. Not all fatbins have the same targets,
+/// because optional kernels are built for only some GPUs: ONNX Runtime 1.32 has 292 fatbins for Hopper alone,
+/// and 227 for all six of its targets. So the list of targets that accounts for the most entries, not the
+/// most fatbins, is taken to be the build's.
 fn in_fatbins(file: &mut (impl Read + Seek), section: &Range<u64>, deadline: Instant) -> Option<Vec<String>> {
     let (mut counts, mut at) = (BTreeMap::new(), section.start);
     while at.saturating_add(16) <= section.end {

@@ -1,4 +1,4 @@
-//! What a library's headers say. Only those are read, so a library of a gigabyte costs as much as a small one.
+//! Opens a library and reads only its headers, so a library of a gigabyte costs no more than a small one.
 
 use std::fs::File;
 

@@ -23,7 +23,8 @@ use super::{Environment, Root};
 use crate::db::{Binary, Database};
 use crate::machine::{self, Api, BackEnd, BackEndFile, Names, Software, library_stem};
 
-/// For all the files of one scan. PyTorch's largest takes a third of this from a cold disk.
+/// The time for all the files of one scan. PyTorch's largest library takes a third of this if it is not in
+/// the disk cache.
 const TIME_LIMIT: Duration = Duration::from_millis(900);
 
 /// `python_folders` are those in which the Python that was asked looks for modules.
@@ -77,11 +78,13 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn back_ends(&self) -> Vec<BackEnd> {
         let found = self.binaries.iter().map(|binary| (binary, self.files(binary))).collect_vec();
-        // A static build, or one that is laid out in another way, has none of these files and lacks nothing.
+        // A static build, or one that is laid out in another way, has none of these files. That does not mean
+        // that its back ends are missing.
         let is_known_layout = found.iter().any(|(_, paths)| !paths.is_empty());
         let back_end = |(binary, mut paths): (&Binary, Vec<String>)| {
             if binary.api == Api::BuiltIn {
-                // llama.cpp has one library for each generation of CPUs, and they all need the same.
+                // llama.cpp has one library for each generation of CPUs. They all need the same libraries, so
+                // one is enough to read.
                 paths = vec![paths.into_iter().next()?];
             } else if let Some(closed) = self.closed_folder(binary).filter(|_| paths.is_empty()) {
                 let unread = BackEndFile { path: closed, ..BackEndFile::default() };
@@ -113,7 +116,8 @@ impl Reader<'_> {
         folders.find(|folder| self.root.is_folder(folder) && self.root.names(folder).is_none())
     }
 
-    /// Where the back end would be, if the database can say what it needs without its being read.
+    /// The usual path of a back end whose file was not found. It is given only if the database lists
+    /// libraries that the back end needs, since those can be checked without the file.
     fn usual_file(&self, binary: &Binary) -> Option<String> {
         binary.also_needs.iter().find(|name| self.suits_system(name))?;
         let usual =
@@ -145,7 +149,8 @@ impl Reader<'_> {
         let follower =
             Follower { root: self.root, system: self.system, folders: &folders, deadline: self.deadline };
         let contents = Library::open(self.root, &path).and_then(|mut library| {
-            // llama-server needs libllama, which its library for the CPU does not.
+            // Add what the program itself needs. For example, llama-server needs libllama, but its library
+            // for the CPU does not.
             if let Some(program) =
                 Library::open(self.root, self.location).filter(|_| binary.api == Api::BuiltIn)
             {
@@ -164,7 +169,8 @@ impl Reader<'_> {
             file.missing = unmet.missing.iter().map(|name| file_name(name).to_owned()).collect();
             folders.extend(run_path);
         } else if self.root.exists(&path) && !self.root.is_stand_in(&path) {
-            // The file names further folders to look in, and without them a library would be missed wrongly.
+            // The unreadable file may name further folders to search. Without those, a library could wrongly
+            // be reported as missing.
             return BackEndFile { path, bundled, ..file };
         }
         let is_named = |pattern: &&String| file.missing.iter().any(|name| fits(pattern, name));

@@ -1,4 +1,4 @@
-//! Follows a library's needs as the dynamic linker would, to find those that nothing provides.
+//! Follows a library's dependencies as the dynamic linker would, to find those that are missing.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::time::Instant;
@@ -39,8 +39,9 @@ impl Follower<'_> {
                 match self.find(&name, &folders) {
                     Search::Found(path) if self.system.is_part_of_windows(&path) => {}
                     Search::Found(path) => match Library::open(self.root, &path) {
-                        // An RPATH also serves what a library loads in turn. Treating a RUNPATH in the same way
-                        // can miss a fault, but never invents one.
+                        // The linker also searches a library's RPATH for the dependencies of its
+                        // dependencies. It does not do that for a RUNPATH, but treating both alike can only
+                        // miss a fault, never invent one.
                         Some(Library { headers, .. }) => {
                             pending.push_back((headers.needed, [headers.folders, folders.clone()].concat()));
                         }

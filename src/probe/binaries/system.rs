@@ -31,7 +31,8 @@ impl<'a> SystemLibraries<'a> {
             Self::Windows { .. } if name.starts_with("api-ms-") || name.starts_with("ext-ms-") => {
                 Search::NotSeen
             }
-            // Python has loaded its own DLL already, even where no folder shows it, as with Microsoft's store.
+            // Python has already loaded its own DLL, even if that is in none of these folders, as with the
+            // Python from Microsoft's store.
             Self::Windows { .. } if fits("python3*.dll", name) => Search::NotSeen,
             Self::Windows { root, folders, .. } => {
                 let mut paths = folders.iter().map(|folder| format!(r"{folder}\{name}"));
@@ -52,7 +53,7 @@ impl<'a> SystemLibraries<'a> {
         }
     }
 
-    /// Windows' own DLLs need hundreds of others, which are all there.
+    /// Windows' own DLLs are not followed. They need hundreds of others, which are all there.
     pub fn is_part_of_windows(&self, path: &str) -> bool {
         matches!(self, Self::Windows { own_folder, .. } if path.starts_with(own_folder))
     }

@@ -1,7 +1,8 @@
 //! This user, its groups, and its access to a node.
 //!
-//! A tree says nothing of whoever reads it, with one exception: a node in it that this user may not
-//! even read counts as denied, so that a tree of real nodes gives the answer that a scan would.
+//! For a `--root` folder, the user who runs the scan and that user's access normally do not count. The
+//! exception is a node that this user may not even read. It counts as denied, so that a folder of real nodes
+//! gives the same answer as a scan.
 
 #[cfg(unix)]
 pub use unix::{node, user};
@@ -49,7 +50,8 @@ mod unix {
         }
     }
 
-    /// Asks the kernel, which heeds ACLs and device cgroups too. Opening the node could wake the device.
+    /// Asks the kernel, which also takes ACLs and device cgroups into account. Opening the node instead could
+    /// wake the device.
     fn may(root: &Root, path: &str, rights: i32) -> bool {
         let path = root.locate(path).and_then(|path| CString::new(path.into_os_string().into_vec()).ok());
         // SAFETY: the path ends in a NUL and outlives the call.
@@ -69,7 +71,7 @@ mod unix {
         Fact::Known(User { is_root: unsafe { libc::geteuid() } == 0, groups: groups.into_iter().collect() })
     }
 
-    /// This process's groups, which lack one that was joined since the user logged in.
+    /// This process's groups. They do not include a group that the user has joined since logging in.
     fn group_ids() -> Vec<u32> {
         // SAFETY: the first call only counts, and the second is given the vector's length.
         unsafe {
@@ -86,7 +88,8 @@ mod unix {
             let line = text.lines().find(|line| line.split(':').nth(2) == Some(&number))?;
             line.split(':').next().map(str::to_owned)
         });
-        // A tree without the file borrows this system's names, as it does this system's ids.
+        // A tree's files have this system's group ids, so if the tree has no `/etc/group`, use this system's
+        // names too.
         let is_ours = root.is_live() || !root.exists("/etc/group");
         in_file.or_else(|| if is_ours { system_group_name(id) } else { None }).unwrap_or(number)
     }

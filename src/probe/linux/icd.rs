@@ -27,7 +27,8 @@ pub fn observe(
         let path;
         (driver.library_exists, path) = match linker.find(&driver.library) {
             Search::Found(path) => (Some(true), Some(path)),
-            // Both word sizes share the folder, and each loader passes over the other's drivers.
+            // 32-bit and 64-bit drivers are registered in the same folder, and each loader skips the other
+            // kind.
             Search::Only32Bit => continue,
             Search::Missing => (Some(false), None),
             Search::NotSeen => (None, None),
@@ -64,9 +65,11 @@ struct Registrations<'a> {
 }
 
 impl Registrations<'_> {
-    /// Those that the loader heeds come first, since of two for one library the first counts.
+    /// The registrations that the loader uses come first, because only the first registration of each library
+    /// is kept.
     fn all(&self, environment: &Environment) -> Vec<OpenClDriver> {
-        // The usual folder is read in any case, and its drivers are known by their files.
+        // The usual folder is read anyway. If a variable names it too, its drivers should still be recorded
+        // as registered by their files.
         let elsewhere = |value: &&str| value.trim_end_matches('/') != VENDORS;
         let (vendors, vendor_path) = (environment.get(VENDORS_VARIABLE), environment.get(PATH_VARIABLE));
         let by_vendors = vendors.filter(elsewhere).map(|value| self.named_by(value, vendor_path));
@@ -156,7 +159,7 @@ fn loader(root: &Root, machine: &Machine) -> Fact<Loader> {
     }
 }
 
-/// Each loader holds the name of a variable that only it reads.
+/// The two loaders are told apart by the name of a variable that only one of them reads, and so contains.
 fn loader_kind(file: &[u8]) -> Option<LoaderKind> {
     let text = String::from_utf8_lossy(file);
     [(PATH_VARIABLE, LoaderKind::OclIcd), ("OCL_ICD_FILENAMES", LoaderKind::Khronos)]

@@ -10,7 +10,8 @@ pub fn observe(root: &Root, hardware: &mut [Hardware]) {
     let names = root.names(NODES).unwrap_or_default();
     let nodes: Vec<_> = names.iter().map(|name| root.text(&format!("{NODES}/{name}/properties"))).collect();
     let addresses: Vec<_> = nodes.iter().map(|properties| address(properties.as_deref()?)).collect();
-    // A container may not read the entry of a GPU that it was not given, which then proves nothing.
+    // A container may not read the entry of a GPU that it was not given. So a GPU counts as missing only if
+    // every entry could be read.
     let is_whole = !nodes.is_empty() && addresses.iter().all(Option::is_some);
     for gpu in hardware {
         let Some(at) = gpu.address else { continue };
@@ -37,7 +38,8 @@ fn address(properties: &str) -> Option<PciAddress> {
 fn describe(gpu: &mut Hardware, properties: &str) {
     let get = |key| number(properties, key);
     let Some(version @ 1..) = get("gfx_target_version") else { return };
-    // Two decimal digits each for minor and stepping, which names write in hex: 90010 is gfx90a.
+    // The number has two decimal digits each for the minor version and the stepping, and the name has them in
+    // hex: 90010 is gfx90a.
     gpu.target = Some(format!("gfx{}{:x}{:x}", version / 10_000, version / 100 % 100, version % 100).into());
     gpu.compute_units =
         get("simd_count").zip(get("simd_per_cu")).and_then(|(all, each)| all.checked_div(each));

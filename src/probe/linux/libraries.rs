@@ -17,11 +17,12 @@ const DEFAULT_FOLDERS: [&str; 7] = [
     "/lib",
     "/run/opengl-driver/lib",
 ];
-/// Where libraries go that a tree's missing linker cache would have listed.
+/// Folders that the linker's cache usually covers. They are searched if there is no cache, as in a hand-made
+/// tree.
 const USUAL_FOLDERS: [&str; 4] =
     ["/usr/local/lib", "/usr/local/lib64", "/usr/local/lib/*-linux-gnu", "/usr/lib/wsl/lib"];
 
-/// What loading a library by some name comes to.
+/// What would happen if a program loaded a library by some name.
 pub enum Search {
     /// The file that would be opened.
     Found(String),
@@ -35,7 +36,7 @@ pub struct Linker<'a> {
     root: &'a Root,
     /// The path of every library that a bare name can stand for, in the linker's order.
     paths: Vec<String>,
-    /// Whether a library that is not among them is not installed.
+    /// Whether `paths` is complete, so that a library which is not in it is known not to be installed.
     is_complete: bool,
 }
 
@@ -81,7 +82,8 @@ impl<'a> Linker<'a> {
     pub fn observe(&self, db: &Database, machine: &mut Machine) {
         let watched = db.watched_libraries();
         let mut private = libraries_in(self.root, expand(self.root, &db.watch.library_folders));
-        // A vendor's own copy of the loader, or of CUDA, serves no program that cannot find it.
+        // A copy of the OpenCL loader or of libcuda in a vendor's own folder does not count, because ordinary
+        // programs would not find it there.
         private.retain(|path| !["libOpenCL", "libcuda"].contains(&library_stem(path)));
         for path in self.paths.iter().chain(&private) {
             if watched.covers(library_stem(path)) && self.root.exists(path) && !is_32_bit(self.root, path) {
@@ -94,7 +96,8 @@ impl<'a> Linker<'a> {
     }
 }
 
-/// Records a library, unless it is one on record under another of its names, or is shadowed by one.
+/// Records a library, unless it is already recorded under another of its names, or an earlier library of the
+/// same name hides it.
 pub fn add(root: &Root, path: &str, software: &mut Software) {
     let (name, version) = (file_name(path), version(root, path));
     let is_major_version = name.split_once(".so.").is_some_and(|(_, numbers)| !numbers.contains('.'));
@@ -114,7 +117,7 @@ fn version(root: &Root, path: &str) -> Option<String> {
     (version.numbers().len() > 1 && (version.major() > 1 || !is_nvidia)).then(|| version.to_string())
 }
 
-/// Asked this way round, since an empty file in a tree stands for a usable library.
+/// This tests for 32 bits, not for 64, so that an empty file in a tree can stand for a usable library.
 fn is_32_bit(root: &Root, path: &str) -> bool {
     root.head(path, 5).is_some_and(|head| head == b"\x7fELF\x01")
 }

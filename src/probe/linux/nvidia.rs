@@ -40,8 +40,9 @@ fn add_card(root: &Root, folder: &str, hardware: &mut Vec<Hardware>) {
         .collect();
 }
 
-/// A card's render node plays no part in computing. Where a tree does not give a card's own node,
-/// it is the next free one in bus order, as the module numbers them; a live container is not guessed at.
+/// Keeps only each card's `/dev/nvidia*` node, because its render node is not used for computing. If a tree
+/// does not say which node a card has, the card gets the next free one in bus order, as the module would
+/// number it. A live scan does not guess, since a container may have been given only some of the cards.
 fn number_remaining_cards(root: &Root, hardware: &mut [Hardware]) {
     let taken: Vec<_> = hardware.iter().flat_map(|card| card.nodes.clone()).collect();
     let mut free = (0..).map(|minor| format!("/dev/nvidia{minor}")).filter(|node| !taken.contains(node));

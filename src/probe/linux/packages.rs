@@ -29,12 +29,14 @@ pub fn observe(root: &Root, watched: Names, machine: &mut Machine) {
     }
 }
 
-/// RPM's records are a database, so `rpm` reads them, and is told to print each as a reply.
+/// RPM keeps its records in a database, so `rpm` is run to read them. Its query format makes each line look
+/// like a reply from one of our child processes.
 pub fn ask_rpm(asker: &Asker, watched: Names) {
     let format = format!(r#"{REPLY_MARK}\{{"name": "%{{NAME}}", "version": "%{{VERSION}}"\}}\n"#);
     let mut command = Command::new("rpm");
     command.args(["--query", "--all", "--nodigest", "--nosignature", "--queryformat", &format]);
-    // However it ends, what it printed is true, but only a full run shows that a package is not there.
+    // Every package that `rpm` printed is installed, even if it then fails. But only a complete run shows
+    // that a package is not installed.
     let ending = Job { command, deadline: asker.timeout }.run(&(), &asker.cancel, |package: Package| {
         if watched.covers_in_any_case(&package.name) {
             asker.update(|machine| machine.software.packages.push(package));

@@ -11,7 +11,7 @@ const BUS: &str = "/sys/bus/pci/devices";
 
 pub fn observe(root: &Root, watch: &Watch, machine: &mut Machine) {
     if machine.system.wsl2 {
-        // Its bus holds only stand-ins of Microsoft's.
+        // WSL2's bus has only Microsoft's virtual devices in place of the real ones.
         machine.pci_bus = Bus::Unreadable("WSL2 does not show the real PCI bus".to_owned());
         return;
     }
@@ -47,7 +47,8 @@ fn read_bus(root: &Root, watch: &Watch, names: &[String], hardware: &mut Vec<Har
         if root.link_name(&folder, "physfn").is_some() && !root.is_folder(&format!("{folder}/drm")) {
             continue;
         }
-        // Intel's NPUs are part of the processor, so on bus 0. Its cards of the same class are not NPUs.
+        // Intel's NPUs are part of the processor, so they are on bus 0. An Intel card of the same PCI class
+        // on another bus is not an NPU.
         let is_card = id.vendor == decode::INTEL
             && PciAddress::parse(name).is_none_or(|address| address.bus != 0)
             && has_accelerator_node().is_none();
@@ -75,7 +76,7 @@ fn mebibytes(root: &Root, file: &str) -> Option<u64> {
     Some(root.text(file)?.parse::<u64>().ok()? >> 20)
 }
 
-/// Copies of sysfs often drop the links, and then a device without one is not known to be unbound.
+/// Copies of sysfs often lose their links. A device without a `driver` link may then still have had a driver.
 pub fn shows_drivers(root: &Root) -> bool {
     root.is_folder("/sys/bus/pci/drivers")
         || root.glob(&format!("{BUS}/*")).iter().any(|folder| driver(root, folder).is_some())
@@ -91,7 +92,8 @@ fn driver(root: &Root, folder: &str) -> Option<String> {
     root.link_name(folder, "driver").or_else(from_uevent).or_else(from_file).filter(|name| !name.is_empty())
 }
 
-/// Looks from the device down, and from the class up, since a copy may hold only one of the two.
+/// Looks for the node both in the device's own folder and in `/sys/class`, because a copy of sysfs may have
+/// only one of the two.
 fn nodes(root: &Root, watch: &Watch, folder: &str) -> Vec<String> {
     let mut nodes = Vec::new();
     for NodeClass { class, node } in &watch.node_classes {
@@ -106,7 +108,8 @@ fn nodes(root: &Root, watch: &Watch, folder: &str) -> Vec<String> {
     nodes
 }
 
-/// The first six lines of `resource` are the windows: start, end and flags.
+/// The first six lines of `resource` are the device's memory windows (BARs), each with its start, end and
+/// flags.
 fn largest_bar_mib(resource: &str) -> Option<u64> {
     let size = |line: &str| {
         let mut numbers =

@@ -29,7 +29,7 @@ pub fn observe(root: &Root, environment: &Environment) -> System {
     system
 }
 
-/// A container is not shown the device tree, and a Raspberry Pi repeats its name at the end of cpuinfo.
+/// A container cannot see the device tree, but a Raspberry Pi also gives its name at the end of cpuinfo.
 fn board(root: &Root) -> Option<String> {
     let in_tree = ["/sys/firmware/devicetree/base/model", "/proc/device-tree/model"]
         .iter()
@@ -48,7 +48,8 @@ pub fn cpu(root: &Root) -> Fact<Cpu> {
     }
     cpu.clock_mhz = match root.text("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq") {
         Some(khz) => khz.parse::<u32>().ok().map(|khz| khz / 1000),
-        // Without frequency scaling the current clock is the only one. A copy holds any idle value.
+        // Without frequency scaling, the current clock is also the highest. A copied cpuinfo is not used,
+        // because it may show an idle clock.
         None if root.is_live() => {
             decode::field(&text, "cpu MHz").and_then(|mhz| mhz.split('.').next()?.parse().ok())
         }
@@ -79,9 +80,9 @@ fn container(root: &Root, environment: &Environment) -> Fact<String> {
     let engine = engines.iter().find(|(_, is_in)| *is_in).map(|(name, _)| (*name).to_owned());
     let declared =
         || root.text("/run/systemd/container").or_else(|| environment.get("container").map(str::to_owned));
-    // systemd counts WSL as a container, which for devices it is not.
+    // systemd counts WSL as a container, but WSL does not get its devices the way a container does.
     match engine.or_else(declared).filter(|name| name != "wsl") {
-        None if !root.is_live() && !root.is_folder("/run") => Fact::not_seen("the folder has no run"),
+        None if !root.is_live() && !root.is_folder("/run") => Fact::not_seen("the folder has no /run"),
         engine => Fact::seen(engine),
     }
 }

@@ -10,7 +10,8 @@ const BUS: &str = "/sys/bus/usb/devices";
 
 pub fn observe(root: &Root, watch: &Watch, machine: &mut Machine) {
     let Some(names) = root.names(BUS) else {
-        // A kernel that shows its buses and has no USB among them can reach no stick.
+        // If the PCI bus can be read and there is no USB bus, the kernel has no USB support and so can reach
+        // no stick.
         let has_no_usb = root.is_live() && machine.pci_bus.was_read() && !root.exists("/sys/bus/usb");
         machine.usb_bus =
             if has_no_usb { Bus::Read(0) } else { Bus::Unreadable(format!("{BUS} is missing")) };
@@ -18,7 +19,7 @@ pub fn observe(root: &Root, watch: &Watch, machine: &mut Machine) {
     };
     let mut count = 0;
     for folder in names.iter().map(|name| format!("{BUS}/{name}")) {
-        // Interfaces lie beside their devices, and have no ids.
+        // This folder also lists each device's interfaces, which have no ids.
         let Some(id) = device_id(root, &format!("{folder}/idVendor"), &format!("{folder}/idProduct")) else {
             continue;
         };

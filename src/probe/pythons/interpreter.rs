@@ -13,7 +13,8 @@ pub struct Answer {
 
 /// The error says why it gave no answer.
 pub fn ask(python: &Path, asker: &Asker) -> Result<Answer, String> {
-    // Importing `json` would double Python's time. Lists of numbers are the same in JSON as Python prints them.
+    // Importing `json` would double Python's running time. So the paths are sent as lists of character codes,
+    // which Python prints as valid JSON anyway.
     let script =
         format!("print('\\n{REPLY_MARK}' + str([list(map(ord, it)) for it in [sys.executable] + sys.path]))");
     let mut answer = None;
@@ -29,8 +30,9 @@ pub fn ask(python: &Path, asker: &Asker) -> Result<Answer, String> {
     })
 }
 
-/// pyenv's `python3` is a shell script that takes longer than all the drivers together. Where pyenv's
-/// global choice applies and is a plain one, this is the interpreter that the script would start.
+/// pyenv's `python3` is a shell script that takes longer than all the drivers together. To avoid it, this
+/// finds the interpreter that the script would start. It does so only in the simple case, where no variable
+/// or `.python-version` file overrides pyenv's global version.
 pub fn behind_pyenv_shim() -> Option<PathBuf> {
     let folder = env::split_paths(&env::var_os("PATH")?).find(|folder| folder.join("python3").is_file())?;
     let pyenv = folder.parent().filter(|_| folder.ends_with("shims"))?;

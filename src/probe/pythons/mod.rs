@@ -15,7 +15,7 @@ use super::{Environment, Root, ScanError, runtimes};
 use crate::db::Database;
 use crate::machine::{Python, PythonKind};
 
-/// Each costs a look into a folder, which may lie on a network disk.
+/// Each Python means reading a folder, which may be on a slow network disk.
 const MAX_OTHERS: usize = 50;
 
 pub struct Chosen {
@@ -24,8 +24,8 @@ pub struct Chosen {
     pub folders: Vec<String>,
 }
 
-/// The one that is named, else the active environment, else that of the current folder, else the system's.
-/// Having none at all is no fault.
+/// Chooses the Python that the user named, else that of the active environment, else that of the current
+/// folder, else the system's. Finding none is not an error.
 pub fn choose(
     named: Option<&Path>,
     root: &Root,
@@ -36,7 +36,8 @@ pub fn choose(
     if let Some(path) = named {
         let answer = interpreter::ask(path, asker)
             .map_err(|cause| ScanError::Python { path: path.to_owned(), cause })?;
-        // It may be a script that prepares the way for the real interpreter, and so keeps its own name.
+        // The named program may be a wrapper script that sets things up for the real interpreter, so keep the
+        // path that the user gave.
         let real = described(root, answer.executable, PythonKind::Named);
         let python = Python { path: path.to_string_lossy().into_owned(), ..real };
         return Ok(Some(Chosen { python, folders: answer.folders }));
@@ -46,19 +47,22 @@ pub fn choose(
         Some(chosen(answer.executable, kind, answer.folders))
     };
     let active = || asked(places::active(variables)?.interpreter(root)?.into(), PythonKind::Active);
-    // A plain scan runs nothing that merely lies in the current folder.
+    // A plain scan must not run a program just because it is in the current folder, so only the files are
+    // read.
     let in_folder = || {
         let found = places::in_current_folder(root, variables)?;
         let folders = [variables.paths("PYTHONPATH"), found.package_folders(root, variables)].concat();
         let path = found.interpreter(root)?;
-        // The short form goes into commands, and gives no folder's name away.
+        // Prefer the relative path. It is printed in commands, where it does not reveal the names of the
+        // user's folders.
         let short =
             std::env::current_dir().ok().and_then(|here| Path::new(&path).strip_prefix(here).ok()?.to_str());
         Some(chosen(short.unwrap_or(&path).to_owned(), found.kind, folders))
     };
     let usual = || {
         if cfg!(windows) {
-            // python.org's installer leaves the search path alone, where `python` only opens Microsoft's store.
+            // python.org's installer does not add Python to the search path, so `python` may only open
+            // Microsoft's store. `py` then still works.
             asked("python".into(), PythonKind::OnSearchPath)
                 .or_else(|| asked("py".into(), PythonKind::Launcher))
         } else {
@@ -68,7 +72,7 @@ pub fn choose(
     Ok(active().or_else(in_folder).or_else(usual))
 }
 
-/// Those that have a runtime outside the `judged` folders. None of them is run.
+/// The other Pythons that have a runtime outside the `judged` folders. None of them is run.
 pub fn others(root: &Root, variables: &Environment, judged: &[String], db: &Database) -> Vec<Python> {
     let judged = judged.iter().filter_map(|folder| root.real_path(folder)).collect_vec();
     let found = places::all(root, variables).into_iter().filter_map(|it| Some((it.interpreter(root)?, it)));
@@ -91,7 +95,7 @@ fn described(root: &Root, path: String, kind: PythonKind) -> Python {
     }
 }
 
-/// Where packages lie in a tree, whose interpreter cannot be asked.
+/// The usual folders for packages in a `--root` folder, whose interpreter cannot be run to ask it.
 pub fn usual_package_folders(root: &Root, variables: &Environment) -> Vec<String> {
     let active =
         places::active(variables).map(|it| it.package_folders(root, variables)).filter(|it| !it.is_empty());

@@ -7,7 +7,7 @@ use crate::machine::PythonKind;
 use crate::probe::root::folder_of;
 use crate::probe::{Environment, Root};
 
-/// conda activates its `base` in every new terminal, which is nobody's choice.
+/// conda's `base` does not count. conda activates it in every new terminal, so the user has not chosen it.
 pub fn active(variables: &Environment) -> Option<PythonEnvironment> {
     let conda = variables.get("CONDA_PREFIX").filter(|_| variables.get("CONDA_DEFAULT_ENV") != Some("base"));
     Some(PythonEnvironment {
@@ -16,7 +16,8 @@ pub fn active(variables: &Environment) -> Option<PythonEnvironment> {
     })
 }
 
-/// One that belongs to another account is passed over, because anybody can leave one in a folder such as /tmp.
+/// An environment that belongs to another account is skipped, because anybody can leave one in a folder such
+/// as /tmp.
 pub fn in_current_folder(root: &Root, variables: &Environment) -> Option<PythonEnvironment> {
     let here = env::current_dir().ok()?;
     let names = variables.get("UV_PROJECT_ENVIRONMENT").into_iter().chain([".venv", "venv"]);

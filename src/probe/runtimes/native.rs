@@ -21,7 +21,8 @@ pub fn observe(root: &Root, environment: &Environment, db: &Database, machine: &
     machine.looked_for.runtimes = settled.map(|runtime| &*runtime.id).collect();
 }
 
-/// The one that its variable names, else the newest under the first path that has any.
+/// The installation that the runtime's variable names, such as `ROCM_PATH`. Otherwise, the newest one under
+/// the first of its usual paths that has any.
 fn as_folder(root: &Root, environment: &Environment, runtime: &Runtime) -> Option<InstalledRuntime> {
     let marks =
         if root.is_windows() { &runtime.detect.windows_folder } else { &runtime.detect.folder }.as_ref()?;
@@ -81,7 +82,8 @@ fn build_beside(root: &Root, program: &str, back_ends: &[BuildMark], machine: &M
     if back_end.numbered_by.is_empty() {
         return Some(back_end.build.clone());
     }
-    // The toolkit's own library comes beside the program, or is the system's.
+    // The toolkit's library, whose version is part of the build's name, is either beside the program or
+    // installed on the system.
     let mut libraries = files.iter().chain(machine.software.libraries.iter().map(|library| &library.name));
     let version_of = |library: &String| {
         Version::find(back_end.numbered_by.iter().find_map(|start| library.strip_prefix(start))?)

@@ -5,7 +5,7 @@ use crate::db::{BuildFiles, Database, PythonPackage, Runtime};
 use crate::machine::{Api, BuildId, InstalledRuntime, Machine, Version};
 use crate::probe::Root;
 
-/// A Python package goes before a native install of the same runtime.
+/// A Python package takes precedence over a native installation of the same runtime.
 pub fn observe(root: &Root, folders: &[String], db: &Database, machine: &mut Machine) {
     machine.software.runtimes.splice(..0, in_folders(root, folders, db));
     let packaged = db.runtimes.iter().filter(|runtime| !runtime.detect.python.is_empty());
@@ -13,7 +13,7 @@ pub fn observe(root: &Root, folders: &[String], db: &Database, machine: &mut Mac
     machine.looked_for.runtimes = searched.collect();
 }
 
-/// The first package of each runtime counts, as in an import.
+/// If several folders have a runtime, the first counts, as it would for `import`.
 pub fn in_folders(root: &Root, folders: &[String], db: &Database) -> Vec<InstalledRuntime> {
     let mut found: Vec<InstalledRuntime> = Vec::new();
     for folder in folders {
@@ -54,7 +54,8 @@ fn in_folder(
             Some(BuildFiles::Onnxruntime) => {
                 let files = ["build_and_package_info.py", "version_info.py"];
                 let info = files.map(|file| read(&format!("onnxruntime/capi/{file}"))).join("\n");
-                // Its packages overwrite each other's files, so the files say which one is there.
+                // ONNX Runtime's packages overwrite each other's files, so only the files show which package
+                // is really there.
                 if assigned(&info, "package_name")
                     .is_some_and(|name| !PythonPackage::same_name(name, package))
                 {
@@ -82,7 +83,8 @@ fn torch_build(
     match label {
         // On Windows these wheels are AMD's own.
         Some(label) if label.starts_with("rocm") && cfg!(windows) => Some("amd".to_owned()),
-        // PyTorch's own name a release of ROCm in two numbers, and AMD's in three: `rocm7.0.2.lw.git245bf6ed`.
+        // PyTorch's own wheels usually give ROCm's release as two numbers, as in `rocm6.4`. AMD's wheels give
+        // three, as in `rocm7.0.2.lw.git245bf6ed`.
         Some(label) if label.starts_with("rocm") && !is_known(label) && label.matches('.').count() > 1 => {
             Some("amd-linux".to_owned())
         }
@@ -90,7 +92,8 @@ fn torch_build(
         Some(label) if ["cu", "cpu", "xpu"].iter().any(|start| label.starts_with(start)) => {
             label.split('.').next().map(str::to_owned)
         }
-        // Somebody's own build, whose targets only its files can tell.
+        // This is somebody's own build. Only its GPU libraries could show which cards it supports, and they
+        // were not found.
         Some(_) if !has_binaries => None,
         _ => match assigned(version_file, "cuda").and_then(line) {
             Some((major, minor)) => Some(format!("cu{major}{minor}")),

@@ -44,7 +44,8 @@ impl DeviceSet {
         }
     }
 
-    /// None past the last. Any other failure is an error, lest a part of the list pass for the whole.
+    /// None after the last device. Any other failure is an error, so that a partial list is not taken for a
+    /// complete one.
     fn entry(&self, index: u32) -> Option<io::Result<Entry<'_>>> {
         let mut data = SP_DEVINFO_DATA { cbSize: size_of::<SP_DEVINFO_DATA>() as u32, ..Default::default() };
         // SAFETY: the set is open, and `data` carries its own size.

@@ -6,7 +6,7 @@ use super::devices::Device;
 use super::libraries;
 use crate::decode::windows::opencl::DriverRecord;
 
-/// Each with whether it serves 32-bit programs.
+/// Each key, and whether it is for 32-bit programs.
 const KHRONOS_KEYS: [(&str, bool); 2] =
     [(r"SOFTWARE\Khronos\OpenCL\Vendors", false), (r"SOFTWARE\WOW6432Node\Khronos\OpenCL\Vendors", true)];
 const ADAPTER_VALUES: [(&str, bool); 2] = [("OpenCLDriverName", false), ("OpenCLDriverNameWow", true)];

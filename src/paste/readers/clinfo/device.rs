@@ -1,4 +1,4 @@
-//! Fills in an OpenCL device from clinfo's values. The first value of a property stands.
+//! Fills in an OpenCL device from clinfo's values. If a property appears twice, the first value is kept.
 
 use super::keys::Key;
 use crate::machine::{DeviceType, ListedDevice, PciAddress};
@@ -84,7 +84,8 @@ fn flag(value: &str) -> Option<bool> {
     }
 }
 
-/// From yes or no, from the flags' names, or from their bits, of which it is the lowest.
+/// clinfo gives this as yes or no, as the names of the queue's flags, or as a number whose lowest bit is this
+/// flag.
 fn out_of_order(value: &str) -> Option<bool> {
     let by_name = || value.starts_with("CL_QUEUE").then(|| value.contains("OUT_OF_ORDER"));
     flag(value).or_else(by_name).or_else(|| Some(number(value)? & 1 == 1))

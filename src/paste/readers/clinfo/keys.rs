@@ -8,9 +8,9 @@ pub enum Key {
     PlatformVersion,
     PlatformExtensions,
     DeviceCount,
-    /// JSON's start of the next platform's devices.
+    /// In JSON, the start of the next platform's devices.
     Online,
-    /// JSON's number for the property on the line before.
+    /// In JSON, the numeric value of the property on the line before.
     Raw,
     /// What follows repeats the devices, or is about the loader.
     End,
@@ -38,7 +38,7 @@ pub enum Key {
     UnifiedMemory,
     OutOfOrder,
     Extensions,
-    /// It starts like another key, and is not it.
+    /// A key to ignore, whose spelling starts like that of a key that matters.
     Other,
 }
 

@@ -47,7 +47,8 @@ pub fn read(lines: &[Line], clues: &mut Clues) {
     parser.finish(clues);
 }
 
-/// A line of `clinfo -l`, with or without `--raw`, or of hashcat's like list: whether it is a platform, and its name.
+/// Reads a line of `clinfo -l`, with or without `--raw`, or of hashcat's similar list. Returns whether it is
+/// a platform, and its name.
 fn short_form(text: &str, after_clinfo: bool) -> Option<(bool, &str)> {
     let plain = pattern!(
         r"^(?:(?:OpenCL )?(?<platform>Platform)|(?:[+|]?-+ ?)?Device) #\d+: (?<name>.+?)(?:, (?:\d+/|skipped).*| [+]?--)?$"
@@ -63,7 +64,7 @@ struct Parser<'a> {
     gap: usize,
     platforms: Vec<Platform>,
     declared_platforms: Option<u64>,
-    /// For each platform whose devices have begun, how many it has, if that was said.
+    /// Each platform whose list of devices has begun, with its number of devices if the text gives that.
     opened: Vec<(usize, Option<u64>)>,
     current: usize,
     /// AMD's program gives a platform's version before its name.
@@ -148,7 +149,8 @@ impl<'a> Parser<'a> {
         let is_filtered = !self.is_short_form && self.opened.is_empty();
         let Some(Platform { devices, .. }) = self.platforms.get_mut(self.current) else { return };
         let starts_device = match key {
-            // Through grep, the lines that repeat a device cannot be told from another device.
+            // clinfo prints a device's name more than once. In output that went through grep, a repeat looks
+            // just like a second device, so count each name once.
             Key::Name => !(is_filtered && devices.iter().any(|device| device.name == value)),
             Key::Type => {
                 !is_filtered && devices.last().is_none_or(|last| last.device_type != DeviceType::Unknown)
@@ -187,7 +189,8 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// A CPU device bears the processor's name, which also tells its type where the listing does not.
+/// An OpenCL device that is a CPU has the processor's name. That name also shows the device's type if the
+/// listing leaves it out.
 pub fn find_cpu(listing: &mut Listing, line: &Line, clues: &mut Clues) {
     for device in listing.platforms.iter_mut().flat_map(|platform| &mut platform.devices) {
         // PoCL puts its driver and LLVM's name of the core first.
