@@ -2,7 +2,7 @@
 """Sets the benchmark's vision model beside OpenVINO's benchmark_app and a plain PyTorch loop, on the same network.
 
 Run it with the Python that has the runtimes. benchmark_app comes with the openvino package. The loop uses
-torchvision's ResNet-18, on each CUDA device.
+torchvision's ResNet-18, on each CUDA device. Like infercheck's, each of its rounds is a new process.
 
 Usage: PYTHON benches/runtime.py INFERCHECK [OPTION...]    (such as --device gpu0)
 """
@@ -14,11 +14,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
-ROUNDS = 5
+ROUNDS = 9
 SECONDS = 2
 SOURCE = Path(__file__).parent.parent / "src"
 
@@ -46,8 +48,7 @@ def plain_loop(device: str) -> float:
         for seconds in (SECONDS / 4, SECONDS):
             start, count = time.perf_counter(), 0
             while time.perf_counter() - start < seconds:
-                model(image)
-                torch.cuda.synchronize(device)
+                model(image).cpu()
                 count += 1
     return count / (time.perf_counter() - start)
 
@@ -56,7 +57,8 @@ def peer_of(row: Any) -> float | None:
     if (row["driver"], row["device"]) == ("OpenVINO", "cpu0"):
         return benchmark_app()
     if row["driver"] == "PyTorch" and row["device"].startswith("gpu"):
-        return plain_loop("cuda:" + row["device"].removeprefix("gpu"))
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+            return fresh.submit(plain_loop, "cuda:" + row["device"].removeprefix("gpu")).result()
     return None
 
 
@@ -74,6 +76,7 @@ def main(infercheck: str, *options: str) -> None:
     for name, rates in pairs.items():
         ours, theirs = (statistics.median(column) for column in zip(*rates))
         print(f"{name}: {ours:.1f} inferences a second against {theirs:.1f}, {ours / theirs:.3f} times")
+        print("  by round:", ", ".join(f"{ours:.0f} against {theirs:.0f}" for ours, theirs in rates))
 
 
 if __name__ == "__main__":

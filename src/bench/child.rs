@@ -59,7 +59,6 @@ pub fn work(Request { route, tests }: Request, &replies: &Replies) {
                 Ok(session) => run_all(&|test| vulkan::measure(test, &session)),
                 Err(reason) => send(Reply::GaveUp(reason)),
             },
-            Route::Runtime(_) => send(Reply::GaveUp("a runtime is measured by its own Python".into())),
         }
     });
     loop {

@@ -21,7 +21,7 @@ mod vulkan;
 
 pub use measurement::{Backend, Measurement, Point, Test, bandwidth, best};
 pub use runner::run;
-pub use runtime::RuntimeDevice;
+pub use runtime::{LeftOut, Timings, time_runtimes};
 pub use target::{BenchTarget, Route, plan};
 
 /// Does the child's side of `job`, if it is one of this module's.

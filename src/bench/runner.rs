@@ -12,15 +12,11 @@ use crate::worker::{Cancel, Ending, Job};
 /// Measures the targets one after the other, so that they do not compete, and passes on each row as
 /// it comes. After `cancel` the rows so far are returned.
 pub fn run(targets: &[BenchTarget], cancel: &Cancel, on_row: impl FnMut(&Measurement)) -> Vec<Measurement> {
-    let new_job = |route: &Route, deadline| match route {
-        Route::Runtime(device) => Ok(device.job()),
-        _ => Job::own(JOB, deadline),
-    };
-    run_with(new_job, targets, cancel, on_row)
+    run_with(|deadline| Job::own(JOB, deadline), targets, cancel, on_row)
 }
 
 fn run_with(
-    new_job: impl Fn(&Route, Duration) -> io::Result<Job>,
+    new_job: impl Fn(Duration) -> io::Result<Job>,
     targets: &[BenchTarget],
     cancel: &Cancel,
     mut on_row: impl FnMut(&Measurement),
@@ -30,7 +26,7 @@ fn run_with(
         let mut pending: VecDeque<_> = target.rows().map(|row| with_known_peak(row, &rows)).collect();
         while !pending.is_empty() && !cancel.is_cancelled() {
             // The child gives up on a step by itself; this is for one that cannot even do that.
-            let job = new_job(&target.route, PATIENCE * (pending.len() as u32 + 1));
+            let job = new_job(PATIENCE * (pending.len() as u32 + 1));
             attempt(job, &target.route, &mut pending, cancel, &mut |row| {
                 on_row(&row);
                 rows.push(row);
@@ -97,7 +93,7 @@ mod tests {
     use std::time::Instant;
 
     use super::*;
-    use crate::bench::{Backend, Test};
+    use crate::bench::Test;
     use crate::worker::REPLY_MARK;
 
     /// Measures through a shell script, in which `answer` sends a figure and `$request` is the request.
@@ -108,7 +104,7 @@ mod tests {
             answer() {{ reply '{{"answer": {{"Ok": {{"kernel": "k", "samples": [7.0], "points": []}}}}}}'; }}
             {script}"#
         );
-        let new_job = |_: &Route, deadline| {
+        let new_job = |deadline| {
             let mut command = Command::new("sh");
             command.args(["-c", &script]);
             Ok(Job { command, deadline })
@@ -137,28 +133,6 @@ mod tests {
         let rows = run_script(script, &Cancel::default(), |_| {});
         assert_eq!(rows[0].reason.as_deref(), Some("no answer"));
         assert!(rows[1..].iter().all(|row| row.median == Some(7.0)));
-    }
-
-    /// A runtime's child has one test and no clock of its own, so the parent's deadline ends it.
-    #[test]
-    fn a_child_that_never_answers_costs_only_its_own_target() {
-        let new_job = |route: &Route, _| {
-            let answer =
-                format!(r#"echo '{REPLY_MARK}{{"answer": {{"Err": {{"unsupported": "reached"}}}}}}'"#);
-            let (script, seconds) =
-                if route.backend() == Backend::Runtime { ("sleep 600", 0.2) } else { (&*answer, 30.0) };
-            let mut command = Command::new("sh");
-            command.args(["-c", script]);
-            Ok(Job { command, deadline: Duration::from_secs_f64(seconds) })
-        };
-        let targets = [Route::Runtime(Default::default()), Route::Native(None)].map(|route| BenchTarget {
-            device: "cpu0".into(),
-            route,
-            driver: None,
-            peaks: [].into(),
-        });
-        let rows = run_with(new_job, &targets, &Cancel::default(), |_| {});
-        assert_eq!([0, 1].map(|row| rows[row].reason.as_deref()), [Some("no answer came"), Some("reached")]);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Backend, Measurement, RuntimeDevice, Test};
+use super::{Backend, Measurement, Test};
 use crate::opencl::Address;
 
 /// One device through one back end.
@@ -13,7 +13,7 @@ pub struct BenchTarget {
     /// The device's id in the report.
     pub device: String,
     pub route: Route,
-    /// The OpenCL platform's name, or the runtime's.
+    /// The OpenCL platform's name.
     pub driver: Option<String>,
     /// Theoretical peaks by the test's name.
     pub peaks: BTreeMap<String, f64>,
@@ -33,7 +33,6 @@ pub enum Route {
         /// OpenCL measures the rest.
         only_matrices: bool,
     },
-    Runtime(RuntimeDevice),
 }
 
 impl Route {
@@ -42,7 +41,6 @@ impl Route {
             Self::Native(_) => Backend::Native,
             Self::Opencl(_) => Backend::Opencl,
             Self::Vulkan { .. } => Backend::Vulkan,
-            Self::Runtime(_) => Backend::Runtime,
         }
     }
 
@@ -56,7 +54,6 @@ impl Route {
             ],
             Self::Vulkan { only_matrices: true, .. } => &[MatrixFp16, MatrixBf16, MatrixInt8],
             Self::Vulkan { .. } => &[Fp32, Fp16, Int8, MatrixFp16, MatrixBf16, MatrixInt8, Bandwidth],
-            Self::Runtime(_) => &[Model],
         }
     }
 }

@@ -8,12 +8,11 @@ use super::check::scan;
 use super::options::ReportOptions;
 use super::outcome::Outcome;
 use super::output::{complain, spinner};
-use crate::bench::{self, Backend, BenchTarget, Measurement};
+use crate::bench::{self, Backend, BenchTarget, Measurement, Timings};
 use crate::db::Database;
 use crate::machine::Kind;
 use crate::probe::ScanOptions;
 use crate::report::{Device, Report};
-use crate::verify;
 use crate::worker::Cancel;
 
 /// Measure each device, and say how fast a language model and a vision model would run on it
@@ -42,22 +41,32 @@ pub struct Args {
     options: ReportOptions,
 }
 
+impl Args {
+    fn wants(&self, device: &Device) -> bool {
+        self.devices.is_empty() || self.devices.iter().any(|id| id.eq_ignore_ascii_case(&device.id))
+    }
+}
+
 pub fn run(args: Args) -> Outcome {
     let db = args.options.database()?;
     let workloads = args.options.workloads(&db)?;
     let cancel = Cancel::default();
     let mut machine =
         scan(&ScanOptions { python: args.python.clone(), ..ScanOptions::default() }, &db, &cancel)?;
+    let mut timings = Timings::default();
     if args.backend.is_none_or(|backend| backend == Backend::Runtime) {
-        let progress = spinner("Asking each installed runtime for its devices");
-        match verify::run(&mut machine, &db, &cancel, |_| progress.tick()) {
+        let left_out =
+            Report::new(machine.clone(), &db, &[]).left_out_of_benchmark(|device| args.wants(device));
+        let progress = spinner("Running a vision model through each installed runtime");
+        match bench::time_runtimes(&mut machine, &db, &left_out, &cancel, |_| progress.tick()) {
             // A broken `.venv` in this folder must not keep the other back ends from running.
             Err(error) if args.python.is_none() && args.backend.is_none() => complain(&error.to_string()),
-            verified => verified?,
+            timed => timings = timed?,
         }
     }
     let report = Report::new(machine, &db, &args.options.goals);
-    let rows = measure(&choose_targets(&args, &report, &db)?, &cancel);
+    let (targets, runtime_rows) = choose_targets(&args, &report, &timings, &db)?;
+    let rows = [measure(&targets, &cancel), runtime_rows].concat();
     args.options.deliver(report.with_benchmarks(rows, &db).with_estimates(&db, &workloads)?)
 }
 
@@ -71,19 +80,22 @@ fn why_not(backend: Option<Backend>) -> &'static str {
     }
 }
 
-fn choose_targets(args: &Args, report: &Report, db: &Database) -> Result<Vec<BenchTarget>, String> {
+/// Gives what is still to be measured, and the rows that the runtimes have already filled.
+fn choose_targets(
+    args: &Args,
+    report: &Report,
+    timings: &Timings,
+    db: &Database,
+) -> Result<(Vec<BenchTarget>, Vec<Measurement>), String> {
     let all = &report.assessment.devices;
     let is_named = |device: &Device, id: &String| id.eq_ignore_ascii_case(&device.id);
     if let Some(id) = args.devices.iter().find(|id| !all.iter().any(|device| is_named(device, id))) {
         let known: Vec<_> = all.iter().map(|device| format!("{} ({})", device.id, device.name)).collect();
         return Err(format!("there is no device {id:?}; this machine has {}", known.join(", ")));
     }
-    let mut targets = Vec::new();
-    for device in all {
-        let asked_for = args.devices.iter().any(|id| is_named(device, id));
-        if !asked_for && !args.devices.is_empty() {
-            continue;
-        }
+    let (mut targets, mut runtime_rows) = (Vec::new(), Vec::new());
+    let asked_for = !args.devices.is_empty();
+    for device in all.iter().filter(|device| args.wants(device)) {
         // Vulkan reaches the CPU only through a software driver. Beside a real GPU, that is measured only if it is named.
         let is_beside_the_point = !asked_for
             && match args.backend {
@@ -94,8 +106,9 @@ fn choose_targets(args: &Args, report: &Report, db: &Database) -> Result<Vec<Ben
         if is_beside_the_point {
             continue;
         }
-        let mut ways = report.benchmark_targets(device, args.backend, db);
-        if ways.is_empty() {
+        let mut ways = report.benchmark_targets(device, args.backend);
+        let mut rows = report.runtime_rows(device, timings, db);
+        if ways.is_empty() && rows.is_empty() {
             let message =
                 format!("{} ({}) cannot be measured: {}", device.id, device.name, why_not(args.backend));
             if asked_for {
@@ -104,8 +117,9 @@ fn choose_targets(args: &Args, report: &Report, db: &Database) -> Result<Vec<Ben
             complain(&message);
         }
         targets.append(&mut ways);
+        runtime_rows.append(&mut rows);
     }
-    if targets.is_empty() {
+    if targets.is_empty() && runtime_rows.is_empty() {
         let remedy = match args.backend {
             Some(Backend::Runtime) => "--python names a Python that has one of those runtimes",
             Some(Backend::Vulkan) => "`infercheck check --for llama-cpp:gpu` says what to install",
@@ -113,7 +127,7 @@ fn choose_targets(args: &Args, report: &Report, db: &Database) -> Result<Vec<Ben
         };
         return Err(format!("there is nothing to measure; {remedy}"));
     }
-    Ok(targets)
+    Ok((targets, runtime_rows))
 }
 
 fn measure(targets: &[BenchTarget], cancel: &Cancel) -> Vec<Measurement> {

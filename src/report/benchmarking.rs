@@ -3,20 +3,15 @@
 use itertools::Itertools;
 
 use super::{Device, DeviceListing, Report};
-use crate::bench::{Backend, BenchTarget, Route, RuntimeDevice};
+use crate::bench::{Backend, BenchTarget, LeftOut, Measurement, Route, Timings};
 use crate::db::Database;
-use crate::machine::{Api, DeviceType, Fact, KernelTest, Kind, ListedDevice, RunOutcome};
+use crate::machine::{Api, DeviceType, Fact, KernelTest, Kind, ListedDevice};
 use crate::opencl::Address;
 
 impl Report {
     /// The ways to measure `device` through one back end or, with none, those of a plain run. The report must be of
-    /// a scan of this machine, and a runtime is among them only once it has been verified.
-    pub fn benchmark_targets(
-        &self,
-        device: &Device,
-        backend: Option<Backend>,
-        db: &Database,
-    ) -> Vec<BenchTarget> {
+    /// a scan of this machine. The runtimes are measured apart from these, by `bench::time_runtimes`.
+    pub fn benchmark_targets(&self, device: &Device, backend: Option<Backend>) -> Vec<BenchTarget> {
         let is_cpu = device.kind == Kind::Cpu;
         let target = |(route, driver)| BenchTarget {
             device: device.id.clone(),
@@ -35,11 +30,7 @@ impl Report {
                 self.vulkan_position(device).map(|position| Route::Vulkan { position, only_matrices: false })
             }
         };
-        let ways = native
-            .into_iter()
-            .chain(opencl)
-            .chain(vulkan.map(|route| (route, None)))
-            .chain(self.runtime_routes(device, db));
+        let ways = native.into_iter().chain(opencl).chain(vulkan.map(|route| (route, None)));
         ways.filter(|(route, _)| backend.is_none_or(|backend| backend == route.backend()))
             .map(target)
             .collect()
@@ -81,17 +72,26 @@ impl Report {
         listed.iter().position(|it| it.device_type == DeviceType::Cpu)
     }
 
-    /// Each runtime once, by a way that has worked if it has one.
-    fn runtime_routes(&self, device: &Device, db: &Database) -> Vec<(Route, Option<String>)> {
-        let runs = device.runs.iter().filter_map(|&position| self.machine.runs.get(position));
-        let runs = runs
-            .sorted_by_key(|run| matches!(run.outcome, RunOutcome::Failed(_)))
-            .unique_by(|run| &run.runtime);
-        runs.filter_map(|run| {
-            let name = &db.runtime(&run.runtime)?.name;
-            Some((Route::Runtime(RuntimeDevice::of(run, &self.machine)?), Some(name.clone())))
-        })
-        .collect()
+    /// The devices that the runtimes need not measure. A runtime may not give a GPU's address, and it is then
+    /// measured if any GPU is wanted.
+    pub fn left_out_of_benchmark(&self, is_wanted: impl Fn(&Device) -> bool) -> Vec<LeftOut> {
+        let (wanted, others): (Vec<_>, Vec<_>) = self.assessment.devices.iter().partition(|it| is_wanted(it));
+        let left_out = |device: &Device| {
+            let kind = *device.kind;
+            let is_kind_wanted = wanted.iter().any(|it| it.kind == kind);
+            Some(LeftOut { kind, address: if is_kind_wanted { Some(device.address.clone()?) } else { None } })
+        };
+        others.into_iter().filter_map(left_out).collect()
+    }
+
+    /// A row for each runtime that lists `device`. ONNX Runtime can have two ways to one GPU, and then the row is of one
+    /// that worked.
+    pub fn runtime_rows(&self, device: &Device, timings: &Timings, db: &Database) -> Vec<Measurement> {
+        let rows = device.runs.iter().filter_map(|&position| {
+            let runtime = db.runtime(&self.machine.runs.get(position)?.runtime)?;
+            timings.row(position, &device.id, &runtime.name)
+        });
+        rows.sorted_by_key(|row| row.median.is_none()).unique_by(|row| row.driver.clone()).collect()
     }
 }
 

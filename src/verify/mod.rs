@@ -7,7 +7,10 @@ mod program;
 mod python;
 
 pub use error::VerifyError;
-pub use python::{DEADLINE, PYTHON_MODULES, is_run_in_python};
+use python::Event;
+#[cfg(test)]
+pub use python::job as python_job;
+pub use python::{FollowUp, is_run_in_python};
 
 use crate::db::Database;
 use crate::machine::{Gap, Machine, Run, RunOutcome};
@@ -18,19 +21,34 @@ pub fn run(
     machine: &mut Machine,
     db: &Database,
     cancel: &Cancel,
-    mut on_run: impl FnMut(&Run),
+    on_run: impl FnMut(&Run),
 ) -> Result<(), VerifyError> {
-    let mut runs = Vec::new();
-    let mut record = |run: Run| {
-        on_run(&run);
-        runs.push(run);
+    run_and_follow_up(machine, db, None, cancel, on_run).map(drop)
+}
+
+/// Gives each answer of the follow-up, or why none came, with the position of its run in `machine.runs`.
+pub fn run_and_follow_up(
+    machine: &mut Machine,
+    db: &Database,
+    follow_up: Option<&FollowUp>,
+    cancel: &Cancel,
+    mut on_run: impl FnMut(&Run),
+) -> Result<Vec<(usize, Result<serde_json::Value, String>)>, VerifyError> {
+    let (mut runs, mut answers) = (Vec::new(), Vec::new());
+    let mut record = |event| match event {
+        Event::Ran(run) => {
+            on_run(&run);
+            runs.push(run);
+        }
+        Event::FollowedUp(answer) => answers.extend(runs.len().checked_sub(1).map(|last| (last, answer))),
     };
     if let Some(python) = &machine.software.python {
-        python::run(python, machine, cancel, &mut record)?;
+        let new_job = || python::job(python.path.as_ref(), follow_up.map_or(&[], |it| it.modules));
+        python::run(python, new_job, machine, follow_up.map(|it| &it.argument), cancel, &mut record)?;
     }
     for installed in &machine.software.runtimes {
         if let Some(list) = db.runtime(&installed.runtime).and_then(|it| it.detect.device_list.as_ref()) {
-            program::ask(installed, list, cancel)?.into_iter().for_each(&mut record);
+            program::ask(installed, list, cancel)?.into_iter().map(Event::Ran).for_each(&mut record);
         }
     }
     // OpenCL is left out, because every scan runs a kernel through it.
@@ -40,5 +58,5 @@ pub fn run(
     machine.gaps.retain(|gap| !matches!(gap, Gap::NotRun(_)));
     machine.gaps.push(Gap::NotRun(not_run.cloned().collect()));
     machine.runs = runs;
-    Ok(())
+    Ok(answers)
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::error::VerifyError;
 use super::model::Model;
@@ -15,10 +16,24 @@ use crate::worker::{Cancel, Ending, Job, REPLY_MARK};
 const RUNTIMES: [&str; 3] = ["openvino", "onnxruntime", "pytorch"];
 const SCRIPT: &str = include_str!("run_model.py");
 /// What a script needs to load a model through any of them.
-pub const PYTHON_MODULES: [(&str, &str); 2] =
+const MODULES: [(&str, &str); 2] =
     [("onnx_file", include_str!("onnx_file.py")), ("runtimes", include_str!("runtimes.py"))];
 /// A first import from a network disk, or a first compile for a GPU, can take most of a minute.
-pub const DEADLINE: Duration = Duration::from_secs(120);
+const DEADLINE: Duration = Duration::from_secs(120);
+
+/// More work for the child to do on each device on which the model ran, while the runtime is still imported.
+pub struct FollowUp<'a> {
+    /// Python modules, each a name with its source. The one named `follow_up` has a function
+    /// `run(device, load, argument)`, whose result is the answer.
+    pub modules: &'a [(&'a str, &'a str)],
+    pub argument: Value,
+}
+
+pub enum Event {
+    Ran(Run),
+    /// The follow-up's answer for the device of the last run, or why none came.
+    FollowedUp(Result<Value, String>),
+}
 
 #[derive(Serialize)]
 struct Request<'a> {
@@ -29,6 +44,7 @@ struct Request<'a> {
     cuda_devices: &'a [ListedDevice],
     /// How many of the runtime's devices an earlier child has dealt with.
     skip: usize,
+    follow_up: Option<&'a Value>,
 }
 
 #[derive(Deserialize)]
@@ -43,30 +59,38 @@ enum Reply {
         inference_ms: f64,
     },
     Failed(String),
+    FollowedUp(Value),
 }
 
 pub fn is_run_in_python(runtime: &str) -> bool {
     RUNTIMES.contains(&runtime)
 }
 
+pub fn job(python: &Path, more_modules: &[(&str, &str)]) -> Job {
+    Job::python_with(python, &[&MODULES[..], more_modules].concat(), SCRIPT, DEADLINE)
+}
+
+/// `new_job` is `job`, unless a test stands in for Python.
 pub fn run(
     python: &Python,
+    new_job: impl Fn() -> Job,
     machine: &Machine,
+    follow_up: Option<&Value>,
     cancel: &Cancel,
-    mut record: impl FnMut(Run),
+    mut record: impl FnMut(Event),
 ) -> Result<(), VerifyError> {
     let (model, path) = (Model::new(), Path::new(&python.path));
     let was_chosen_by_user = matches!(python.kind, PythonKind::Named | PythonKind::InFolder);
     let cuda_devices = machine.listings.cuda_driver().map_or(&[][..], |cuda| &cuda.devices);
     for runtime in RUNTIMES {
-        let mut request = Request { mark: REPLY_MARK, runtime, model: &model, cuda_devices, skip: 0 };
+        let mut request =
+            Request { mark: REPLY_MARK, runtime, model: &model, cuda_devices, skip: 0, follow_up };
         // A device that takes the child down costs only its own run: a new child goes on after it.
         loop {
             let mut progress = Progress::new(machine, &request);
-            let ending =
-                Job::python_with(path, &PYTHON_MODULES, SCRIPT, DEADLINE).run(&request, cancel, |reply| {
-                    progress.take(reply, &model).into_iter().for_each(&mut record)
-                });
+            let ending = new_job().run(&request, cancel, |reply| {
+                progress.take(reply, &model).into_iter().for_each(&mut record)
+            });
             let cause = match ending {
                 Ending::Cancelled => return Err(VerifyError::Cancelled),
                 Ending::Died(cause) | Ending::NotStarted(cause)
@@ -78,7 +102,7 @@ pub fn run(
                 Ending::TimedOut => format!("it gave no answer within {} s", DEADLINE.as_secs()),
                 Ending::Exited => "it ended the process before it had answered".to_owned(),
             };
-            progress.conclude(RunOutcome::Failed(cause)).into_iter().for_each(&mut record);
+            progress.fail(cause).into_iter().for_each(&mut record);
             if progress.done >= progress.devices.len() {
                 break;
             }
@@ -97,6 +121,8 @@ struct Progress {
     devices: Vec<Option<RunDevice>>,
     done: usize,
     skip: usize,
+    has_follow_up: bool,
+    is_following_up: bool,
 }
 
 impl Progress {
@@ -109,10 +135,18 @@ impl Progress {
             device: None,
             outcome: RunOutcome::Listed,
         };
-        Self { is_found: false, template, devices: Vec::new(), done: 0, skip: request.skip }
+        Self {
+            is_found: false,
+            template,
+            devices: Vec::new(),
+            done: 0,
+            skip: request.skip,
+            has_follow_up: request.follow_up.is_some(),
+            is_following_up: false,
+        }
     }
 
-    fn take(&mut self, reply: Reply, model: &Model) -> Option<Run> {
+    fn take(&mut self, reply: Reply, model: &Model) -> Option<Event> {
         match reply {
             Reply::Found {} => (self.is_found, self.devices) = (true, vec![None]),
             Reply::Version(version) => {
@@ -123,18 +157,74 @@ impl Progress {
                 (self.devices, self.done) = (devices.into_iter().map(Some).collect(), self.skip);
             }
             Reply::Ran { output, inference_ms } => {
+                self.is_following_up = self.has_follow_up;
                 let passed = |()| RunOutcome::Passed { inference_ms };
                 return self.conclude(model.check(&output).map_or_else(RunOutcome::Failed, passed));
             }
-            Reply::Failed(cause) => return self.conclude(RunOutcome::Failed(cause)),
+            Reply::Failed(cause) => return self.fail(cause),
+            Reply::FollowedUp(answer) => {
+                self.is_following_up = false;
+                return Some(Event::FollowedUp(Ok(answer)));
+            }
         }
         None
     }
 
+    /// Blames whatever the child was doing.
+    fn fail(&mut self, cause: String) -> Option<Event> {
+        if std::mem::take(&mut self.is_following_up) {
+            return Some(Event::FollowedUp(Err(cause)));
+        }
+        self.conclude(RunOutcome::Failed(cause))
+    }
+
     /// Gives the outcome to the device whose turn it is, if any is left.
-    fn conclude(&mut self, outcome: RunOutcome) -> Option<Run> {
+    fn conclude(&mut self, outcome: RunOutcome) -> Option<Event> {
         let device = self.devices.get(self.done)?.clone();
         self.done += 1;
-        Some(Run { device, outcome, ..self.template.clone() })
+        Some(Event::Ran(Run { device, outcome, ..self.template.clone() }))
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::process::Command;
+
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_follow_up_that_hangs_costs_neither_the_run_before_it_nor_the_next_device() {
+        let script = format!(
+            r#"request=$(cat)
+            reply() {{ echo "{REPLY_MARK}$1"; }}
+            case $request in *openvino*) ;; *) exit;; esac
+            reply '{{"found": {{}}}}'
+            reply '{{"devices": [{{"kind": "cpu", "api": "built-in", "handle": "CPU"}}, {{"kind": "gpu", "api": "opencl", "handle": "GPU"}}]}}'
+            reply '{{"ran": {{"output": [], "inference_ms": 1}}}}'
+            case $request in *'"skip":0'*) sleep 600;; esac
+            reply '{{"followed_up": 7}}'"#
+        );
+        let new_job = || {
+            let mut command = Command::new("sh");
+            command.args(["-c", &script]);
+            Job { command, deadline: Duration::from_secs(3) }
+        };
+        let python = Python {
+            path: "python".into(),
+            kind: PythonKind::Named,
+            made_by_uv: false,
+            runtimes: Vec::new(),
+        };
+        let mut events = Vec::new();
+        let record = |event| {
+            events.push(match event {
+                Event::Ran(run) => run.device.unwrap().handle,
+                Event::FollowedUp(answer) => answer.map_or_else(|cause| cause, |value| value.to_string()),
+            })
+        };
+        run(&python, new_job, &Machine::default(), Some(&json!([])), &Cancel::default(), record).unwrap();
+        assert_eq!(events, ["CPU", "it gave no answer within 120 s", "GPU", "7"]);
     }
 }

@@ -75,11 +75,14 @@ def main() -> None:
     except Exception as error:  # noqa: BLE001 (whatever a runtime raises is the finding)
         return reply(failed=runtimes.describe(error))
     reply(devices=[listed for listed, _ in targets])
-    for _, load in targets[REQUEST["skip"] :]:
+    for listed, load in targets[REQUEST["skip"] :]:
         try:
             run(load(runtimes.Model(onnx_model, image, torch_model)).infer)
         except Exception as error:  # noqa: BLE001
             reply(failed=runtimes.describe(error))
+            continue
+        if REQUEST["follow_up"] is not None:
+            reply(followed_up=import_module("follow_up").run(listed, load, REQUEST["follow_up"]))
 
 
 main()

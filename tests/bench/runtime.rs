@@ -17,13 +17,13 @@ fn row<'a>(report: &'a Value, runtime: &str) -> &'a Value {
     rows.iter().find(|row| row["driver"] == runtime).unwrap_or_else(|| panic!("no {runtime} in {rows:#?}"))
 }
 
-/// Runs `meddling` in bash before the child that times ONNX Runtime. There, `$script` is what Python will run.
+/// Runs `meddling` in bash before the child that verifies and times ONNX Runtime. There, `$script` is what Python will run.
 fn measured_with(meddling: &str) -> Value {
     let folder = tempfile::tempdir().unwrap();
     let wrapper = format!(
         r#"#!/bin/bash
         request=$(cat) script=$2
-        if [[ $request == *route*onnxruntime* ]]; then {meddling}; fi
+        if [[ $request == *onnxruntime*follow_up* ]]; then {meddling}; fi
         exec {} -c "$script" <<<"$request""#,
         python("INFERCHECK_TEST_NEW_PYTHON")
     );
@@ -56,7 +56,7 @@ fn the_network_runs_through_each_runtime_and_the_report_ends_in_a_conclusion() {
 #[ignore = "needs OpenVINO and ONNX Runtime"]
 fn a_runtime_that_crashes_or_computes_something_else_loses_only_its_own_figure() {
     let faults = [
-        ("kill -SEGV $$", "SIGSEGV"),
+        ("script=${script//network = shared_network()/runtimes.os.abort()}", "SIGABRT"),
         ("script=${script//GlobalAveragePool/GlobalMaxPool}", "the output was wrong"),
     ];
     for (meddling, reason) in faults {
@@ -64,6 +64,8 @@ fn a_runtime_that_crashes_or_computes_something_else_loses_only_its_own_figure()
         let lost = row(&report, "ONNX Runtime");
         assert!(lost["failed"] == true && lost["reason"].as_str().unwrap().contains(reason), "{lost:#}");
         assert!(lost["median"].is_null() && row(&report, "OpenVINO")["median"].is_f64());
+        let runs = report["machine"]["runs"].as_array().unwrap();
+        assert!(runs.len() == 2 && runs.iter().all(|run| run["outcome"]["passed"].is_object()), "{runs:#?}");
     }
 }
 

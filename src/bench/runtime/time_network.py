@@ -1,14 +1,12 @@
-"""Times the network on one device of one runtime, checks its output, and answers as `child.rs` does.
+"""Times the network on one device of a runtime, checks its output, and answers as `child.rs` does.
 
-The request comes as JSON on standard input. Like `runtimes.py`, this must work on Python 3.7.
+`run_model.py` calls `run` for each device. Like that script, this must work on Python 3.7.
 """
 
 from __future__ import annotations
 
-import json
-import os
-import sys
 import time
+from functools import lru_cache
 from typing import Any
 
 import runtimes
@@ -33,14 +31,15 @@ def rate(infer: runtimes.Infer, seconds: float) -> float:
             return count / taken
 
 
-def measure(route: Any) -> Any:
+@lru_cache(maxsize=1)
+def shared_network() -> Network:
+    return Network()
+
+
+def measure(load: Any) -> Any:
     if not HAS_NUMPY:
         return {"Err": {"unsupported": "this Python has no NumPy, with which the output is checked"}}
-    targets = runtimes.targets(route["runtime"], route["cuda_devices"], lambda _: None)
-    load = next((load for device, load in targets if device["handle"] == route["handle"]), None)
-    if load is None:
-        return {"Err": {"failed": "the runtime no longer lists the device"}}
-    network = Network()
+    network = shared_network()
     infer, precision = load(runtimes.Model(network.onnx, lambda: network.image, network.torch))
     infer()
     rate(infer, WARM_UP_SECONDS)
@@ -51,15 +50,10 @@ def measure(route: Any) -> Any:
     return {"Ok": {"kernel": NAME, "samples": samples, "points": [], "precision": precision}}
 
 
-def main() -> None:
-    route = json.load(sys.stdin)["route"]["runtime"]
+def run(device: Any, load: Any, left_out: list[Any]) -> Any:
+    if any(it["kind"] == device["kind"] and it["address"] in (None, device["address"]) for it in left_out):
+        return {"Err": {"unsupported": "it was not asked for"}}
     try:
-        answer = measure(route)
+        return measure(load)
     except Exception as error:  # noqa: BLE001 (whatever a runtime raises is the reason)
-        answer = {"Err": {"failed": runtimes.describe(error)}}
-    runtimes.send(route["mark"], {"answer": answer})
-
-
-main()
-# Runtimes are slow to unload, and some crash in doing so.
-os._exit(0)
+        return {"Err": {"failed": runtimes.describe(error)}}

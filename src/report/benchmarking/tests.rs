@@ -29,9 +29,8 @@ fn desktop(card: &str, vendor_id: u32, opencl: Option<ListedDevice>, db: &Knowle
     Report::new(machine, db, &[])
 }
 
-fn plan(report: &Report, db: &Knowledge) -> Vec<Measurement> {
-    let targets =
-        report.assessment.devices.iter().flat_map(|device| report.benchmark_targets(device, None, db));
+fn plan(report: &Report) -> Vec<Measurement> {
+    let targets = report.assessment.devices.iter().flat_map(|device| report.benchmark_targets(device, None));
     bench::plan(&targets.collect_vec())
 }
 
@@ -50,7 +49,7 @@ fn a_plain_run_adds_vulkan_only_for_what_opencl_lacks() {
         ("Arc A770", 0x8086, Some(ListedDevice::default()), [11, 3]),
         ("GeForce RTX 3060", 0x10de, Some(nvidias), [11, 0]),
     ] {
-        let rows = plan(&desktop(card, vendor_id, opencl, &db), &db);
+        let rows = plan(&desktop(card, vendor_id, opencl, &db));
         let of = |backend| rows.iter().filter(move |row| row.backend == backend);
         assert_eq!([Backend::Opencl, Backend::Vulkan].map(|backend| of(backend).count()), expected, "{card}");
         assert!(of(Backend::Vulkan).all(|row| row.device == "gpu0"), "{card}");
@@ -62,7 +61,7 @@ fn the_conclusion_follows_the_measured_bandwidth_and_outlives_a_new_judgement() 
     let db = Knowledge::load(None).unwrap();
     let concluded = |card: &str, gpu_gb_s: f64| {
         let report = desktop(card, 0x10de, None, &db);
-        let rows = plan(&report, &db).into_iter().filter(|row| row.test == Test::Bandwidth);
+        let rows = plan(&report).into_iter().filter(|row| row.test == Test::Bandwidth);
         let rows = rows.map(|row| Measurement {
             median: Some(if row.device == "gpu0" { gpu_gb_s } else { 40.0 }),
             ..row
@@ -97,4 +96,15 @@ fn the_conclusion_follows_the_measured_bandwidth_and_outlives_a_new_judgement() 
     assert!(concluded("H100 PCIe", 1800.0).summary.contains("on the GPU (a rough estimate)"));
     let too_small = concluded("GeForce GTX 1650", 115.0).summary;
     assert!(too_small.contains("on the GPU (with a part of the model on the CPU)"), "{too_small}");
+}
+
+#[test]
+fn the_runtimes_leave_out_the_kinds_of_device_that_are_not_asked_for() {
+    let db = Knowledge::load(None).unwrap();
+    let report = desktop("GeForce RTX 3060", 0x10de, None, &db);
+    assert_eq!(report.left_out_of_benchmark(|_| true), []);
+    assert_eq!(
+        report.left_out_of_benchmark(|it| it.id == "gpu0"),
+        [LeftOut { kind: Kind::Cpu, address: None }]
+    );
 }

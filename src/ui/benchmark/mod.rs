@@ -30,7 +30,7 @@ use crate::worker::Cancel;
 type Run = fn(&[BenchTarget], &Cancel, &mut dyn FnMut(&Measurement));
 
 enum Progress {
-    /// The rows that the run will fill. They are known once the runtimes have listed their devices.
+    /// The rows that the run will fill. They are known once the runtimes have been measured.
     Planned(Vec<Measurement>),
     Measured(Box<Measurement>),
     Concluded(Option<Conclusion>),
@@ -201,7 +201,7 @@ impl Benchmark {
             }
             Some(_) => widgets::answer(ui, &format!("Cancelled after {done} of {} tests.", self.planned)),
             None if self.running.is_running() && self.planned == 0 => {
-                widgets::answer(ui, "Asking the installed runtimes for their devices…")
+                widgets::answer(ui, "Running a vision model through each installed runtime…")
             }
             None => widgets::answer(ui, &results::headline(report)),
         }
@@ -246,9 +246,8 @@ impl Benchmark {
 /// What a device will be measured through. Which devices a runtime has is found out only when the run starts.
 fn ways(report: &Report, device: &Device, db: &Database) -> Vec<String> {
     let name = |target: BenchTarget| match target.route.backend() {
-        Backend::Runtime => None,
-        Backend::Native => Some("Native instructions".to_owned()),
-        backend => Some(target.driver.unwrap_or_else(|| backend.title().to_owned())),
+        Backend::Native => "Native instructions".to_owned(),
+        backend => target.driver.unwrap_or_else(|| backend.title().to_owned()),
     };
     let installed =
         report.machine.software.runtimes.iter().filter(|it| verify::is_run_in_python(&it.runtime));
@@ -256,7 +255,7 @@ fn ways(report: &Report, device: &Device, db: &Database) -> Vec<String> {
         Kind::Cpu => runtime.name.clone(),
         _ => format!("{}, if it lists the device", runtime.name),
     });
-    report.benchmark_targets(device, None, db).into_iter().filter_map(name).chain(runtimes).collect()
+    report.benchmark_targets(device, None).into_iter().map(name).chain(runtimes).collect()
 }
 
 /// `rows` are the results of the devices that are not chosen, which count in the conclusion too.
@@ -268,17 +267,22 @@ fn measure(
     db: &Knowledge,
     updates: &Updates<Progress>,
 ) {
+    let is_wanted = |device: &Device| choice.as_ref().is_none_or(|id| *id == device.id);
+    let left_out = Report::new(machine.clone(), db, &[]).left_out_of_benchmark(is_wanted);
     // A Python that cannot start has no devices to measure, and the other back ends do not need it.
-    let _ = verify::run(&mut machine, db, &updates.cancel, |_| {});
+    let timings =
+        bench::time_runtimes(&mut machine, db, &left_out, &updates.cancel, |_| {}).unwrap_or_default();
     let report = Report::new(machine, db, &[]);
-    let devices =
-        report.assessment.devices.iter().filter(|device| choice.as_ref().is_none_or(|id| *id == device.id));
-    let targets: Vec<_> = devices.flat_map(|device| report.benchmark_targets(device, None, db)).collect();
-    updates.send(Progress::Planned(bench::plan(&targets)));
-    run(&targets, &updates.cancel, &mut |row| {
+    let devices = || report.assessment.devices.iter().filter(|device| is_wanted(device));
+    let timed: Vec<_> = devices().flat_map(|device| report.runtime_rows(device, &timings, db)).collect();
+    let targets: Vec<_> = devices().flat_map(|device| report.benchmark_targets(device, None)).collect();
+    updates.send(Progress::Planned([timed.clone(), bench::plan(&targets)].concat()));
+    let mut take = |row: &Measurement| {
         rows.push(row.clone());
         updates.send(Progress::Measured(Box::new(row.clone())));
-    });
+    };
+    timed.iter().for_each(&mut take);
+    run(&targets, &updates.cancel, &mut take);
     updates.send(Progress::Concluded(report.with_benchmarks(rows, db).assessment.conclusion));
 }
 
