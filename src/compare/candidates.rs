@@ -13,7 +13,8 @@ pub const MOST_CANDIDATES: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    /// What was asked for. A report that answers only for models has a runtime as its goal, which is not among these.
+    /// The goals that the user gave. If the user asked only about models, each report has a runtime as its
+    /// goal, but that goal is not listed here.
     pub goals: Vec<Goal>,
     pub candidates: Vec<Column>,
 }
@@ -31,7 +32,7 @@ pub struct Column {
     #[serde(skip)]
     pub is_planned: bool,
     pub report: Report,
-    /// The machine into which the report's devices go, if they are not a machine of their own.
+    /// Set if the candidate is a card to add to an existing machine. It is that machine's report.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub added_to: Option<Report>,
 }
@@ -41,7 +42,8 @@ impl Column {
         Self { title: title(place), is_planned: true, report, added_to: None }
     }
 
-    /// Each device with the report that it is in. An added card's report repeats the processor.
+    /// Each device with the report that it is in. An added card's report also lists the machine's CPU and
+    /// built-in graphics, which are skipped so that they do not appear twice.
     pub fn devices(&self) -> impl Iterator<Item = (&Report, &Device)> {
         let present =
             self.added_to.iter().flat_map(|base| base.assessment.devices.iter().map(move |it| (base, it)));
@@ -64,7 +66,8 @@ impl Column {
         if self.is_planned { format!("{} ({})", self.title, self.parts()) } else { self.title.to_lowercase() }
     }
 
-    /// What would be bought, in the words of a look-up. The memory is named where a model makes it matter.
+    /// The parts to buy, named as in a look-up. The system memory is included only if a language model was
+    /// asked about.
     pub fn parts(&self) -> String {
         let (machine, assessment) = (&self.report.machine, &self.report.assessment);
         let has_cpu = self.added_to.is_none() && machine.cpu.known().is_some();
@@ -81,8 +84,8 @@ impl Column {
         names.iter().map(|alike| multiple(alike.len(), alike[0])).chain(memory).join(" + ")
     }
 
-    /// The best status among the verdicts that count. A name that stands for several chips is sure
-    /// only where all of them agree.
+    /// The best status among the verdicts that count. A name such as GT 730 is sold with several chips, and
+    /// its status is unknown unless all of them have the same one.
     pub(super) fn standing(&self, counts: impl Fn(&Device, &Verdict) -> bool) -> Status {
         let counted = self.verdicts().filter(|(device, verdict)| counts(device, verdict));
         // An added card can have the id of a device that is already there.
@@ -100,7 +103,7 @@ impl Column {
 }
 
 impl Comparison {
-    /// Without what is private. A column that cannot be redacted is left out.
+    /// A copy with private details removed. A column that cannot be redacted is left out.
     #[cfg(feature = "gui")]
     pub fn redacted(&self) -> Self {
         let redacted = |Column { title, is_planned, report, added_to }: &Column| {

@@ -1,7 +1,8 @@
 //! Chooses among candidates for what somebody wants to run.
 //!
-//! What counts first is how well each goal runs, and the worst of them most. Then comes the speed of the models.
-//! Among equals, the times that an application's makers publish decide, where they cover all of those candidates.
+//! Candidates are ranked first by how well the goals run on them, starting with the goal that runs worst. If
+//! they are tied, the speed of the language models decides. If they are still tied, the times published by an
+//! application's makers decide, provided that there is a time for each tied candidate.
 
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
@@ -41,7 +42,8 @@ impl Comparison {
             time: None,
         };
         let mut prospects = self.candidates.iter().map(prospect).collect_vec();
-        // A model's speed is a better guide than whether its runtime's makers name the card.
+        // When models are compared, "officially supported" and "expected to work" count as equal, so that
+        // speed decides between such cards.
         let is_at_least = if estimates.is_empty() { Reach::Supported } else { Reach::Expected };
         let worst_first =
             |it: &Prospect| it.worst_first().into_iter().map(|reach| reach.max(is_at_least)).collect_vec();
@@ -117,7 +119,7 @@ fn model_run(estimate: &Estimate) -> ModelRun {
     ModelRun { fit: *estimate.fit, generate: estimate.generate }
 }
 
-/// The merit of the model that fares worst on a candidate.
+/// The speed of the slowest model on a candidate, counted as `Estimate::merit` does.
 fn slowest(column: &Column) -> f64 {
     column.report.assessment.estimates.iter().map(Estimate::merit).reduce(f64::min).unwrap_or(0.0)
 }
@@ -142,8 +144,9 @@ fn reach(column: &Column, position: usize, goal: &Goal) -> Reach {
     }
 }
 
-/// Each candidate's time for one model. None unless the same candidates are the fastest at every model that all
-/// of them have a time for, and some are slower.
+/// Each candidate's published time for one model, to break a tie. Only a model that has a time on every
+/// candidate, and not the same time on all, can do that. None if there is no such model, or if two of them
+/// disagree about which candidates are fastest.
 fn deciding_times<'c>(tied: &[&'c Column], goal: usize) -> Option<Vec<&'c PublishedTime>> {
     let times_of = |column: &'c Column| {
         let verdicts = column.verdicts().map(|(_, verdict)| verdict);

@@ -13,7 +13,8 @@ pub type Key = (&'static str, String);
 #[derive(Clone, Debug, Default)]
 pub struct Inventory {
     values: BTreeMap<Key, String>,
-    /// For each kind, the names that are known not to be there if they have no value.
+    /// For each kind, the names that were looked for. If one of them is not in `values`, it is known to be
+    /// absent.
     looked_for: Arc<BTreeMap<&'static str, Names>>,
 }
 

@@ -11,7 +11,7 @@ pub enum Order {
     Year,
     /// The most memory first
     Memory,
-    /// The fastest at the model first or, without a model, the highest memory bandwidth
+    /// The fastest at running the model first; without a model, the highest memory bandwidth first
     Speed,
     /// The lowest power first
     Power,

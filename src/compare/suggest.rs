@@ -1,4 +1,4 @@
-//! Finds the models that meet a goal, by assessing each as `lookup` would.
+//! Finds the catalog's hardware models that meet a goal, by assessing each as `lookup` would.
 
 use std::cmp::Reverse;
 
@@ -14,7 +14,8 @@ use crate::machine::{Kind, Machine, Os, Version};
 use crate::parts::{Knowledge, Market, Model, Part, assemble, fitted_into};
 use crate::report::{Assessment, Device, ReleaseSpan, Report, Verdict};
 
-/// Every processor since this year takes as much memory as an estimate assumes. Many older ones do not.
+/// Every processor from this year on can be fitted with `ASSUMED_MEMORY_GIB` of memory. Many older ones
+/// cannot.
 const TAKES_THE_ASSUMED_MEMORY_SINCE: u32 = 2021;
 /// Hardware counts as today's for this many years after its introduction.
 const CURRENT_FOR_YEARS: u32 = 2;
@@ -26,7 +27,7 @@ pub struct Wish {
     pub os: Os,
     pub vendor: Option<String>,
     pub market: Option<Market>,
-    /// Of the device's own memory, so it leaves out integrated devices.
+    /// Only the device's own memory counts, so setting this leaves out integrated devices.
     pub min_memory_gib: Option<u32>,
     pub sort: Order,
     /// The language models that a part has to hold whole.
@@ -65,7 +66,7 @@ pub struct NewerRelease {
     pub version: String,
 }
 
-/// Models that runtimes treat alike, and what became of the first.
+/// Hardware models that runtimes treat alike. Only the first is assessed, and its result is used for all.
 struct Tried<'c> {
     models: Vec<&'c Model>,
     assessment: Assessment,
@@ -144,7 +145,7 @@ fn trial<'c>(models: &[&'c Model], wish: &Wish, db: &Knowledge) -> Option<Tried<
     memory_sizes(&part).into_iter().find_map(|gib| with_memory(Some(gib)))
 }
 
-/// The sizes of memory that a processor or a board can surely be had with, the smallest first.
+/// The memory sizes with which a processor or a board is known to be available, the smallest first.
 fn memory_sizes(part: &Part) -> Vec<u32> {
     let Some(cpu) = part.cpu() else { return Vec::new() };
     match (part.board(), cpu.most_gib) {
@@ -182,7 +183,8 @@ impl Tried<'_> {
             .filter(|_| self.models[0].device().is_none() && device.integrated != Some(false))
             .unwrap_or(device);
         let (model, similar) = self.models.split_first()?;
-        // Whoever orders a name that several chips share may get another one.
+        // A name such as GT 730 is sold with several chips. It is not suggested, because a buyer might
+        // receive a different chip from the one that was assessed.
         let named = db.catalog().ok()?.parts_named(&model.label())?;
         named.iter().all(|part| part.variants().len() <= 1).then(|| Suggestion {
             name: model.label(),

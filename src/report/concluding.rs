@@ -64,7 +64,8 @@ impl Report {
     }
 }
 
-/// With `rows`, for each device whose bandwidth they give. Without, for each GPU, by the catalog's bandwidth.
+/// Estimates how fast devices write text. With benchmark `rows`, there is an estimate for each device whose
+/// bandwidth was measured. Without them, there is one for each GPU, from the catalog's bandwidth.
 fn writing_speeds(
     machine: &Machine,
     rows: Option<&[Measurement]>,

@@ -86,7 +86,8 @@ fn link_target(mut path: PathBuf) -> PathBuf {
     path
 }
 
-/// At `ulimit -f` the system would kill the program and leave its draft behind. Now the write fails, as on a full disk.
+/// When a file grows past `ulimit -f`, the system normally kills the program, which would leave the temporary
+/// file behind. With the signal ignored, the write fails with an error, as it does on a full disk.
 pub fn fail_at_the_file_size_limit() {
     #[cfg(unix)]
     // SAFETY: a plain system call, which installs no handler.

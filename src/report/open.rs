@@ -13,8 +13,8 @@ use crate::steps::Question;
 const MAX_FILE_MIB: u64 = 32;
 const MAX_DEPTH: usize = 64;
 
-/// A report without its assessment, which a second pass reads. `serde(flatten)` would do both in
-/// one, but more slowly and without the line of a fault.
+/// A report without its assessment, which a second pass reads. `serde(flatten)` would do both in one, but
+/// more slowly and its errors would not give the line number.
 #[derive(Deserialize)]
 struct Envelope {
     format_version: u32,
@@ -32,7 +32,7 @@ struct Envelope {
     _verdicts: IgnoredAny,
     #[serde(rename = "findings")]
     _findings: IgnoredAny,
-    /// Release 0.1 saved none.
+    /// Reports from release 0.1 have no steps.
     steps: Option<IgnoredAny>,
 }
 

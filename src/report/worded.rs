@@ -56,8 +56,9 @@ impl Assessment {
     }
 }
 
-/// The advice that these findings share. An alternative that suits only some of them is left out, as
-/// Rusticl is where one driver serves both OpenCL itself and OpenVINO.
+/// The advice that these findings share. An alternative that suits only some of them is left out. For
+/// example, if one driver would fix both OpenCL itself and OpenVINO, the step does not offer Rusticl, which
+/// would help only OpenCL.
 fn shared_fix(writer: Writer<'_>, findings: &[&assess::Finding<'_>]) -> Fix {
     let Some(first) = findings.first() else { return Fix::default() };
     let asides = first

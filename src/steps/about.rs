@@ -12,7 +12,7 @@ pub struct Question<'a> {
     pub goals: &'a [Goal],
 }
 
-/// A field is empty where nothing says.
+/// A field is None if neither a goal nor a pasted text names it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct About {
     pub application: Option<String>,
@@ -21,8 +21,9 @@ pub struct About {
 }
 
 impl Question<'_> {
-    /// The first goal, or else what a pasted text is about. A text that only names runtimes is about one
-    /// that is in trouble. A scan is about no runtime in particular.
+    /// The first goal, or else what a pasted text is about. If a text names several runtimes and singles none
+    /// out, it is taken to be about the first that needs a fix or whose status is unknown. A scan is about no
+    /// runtime in particular.
     pub fn about(self, outline: &Outline<'_>) -> About {
         let account = self.machine.account.as_ref();
         let application = account.and_then(|account| account.application.clone());

@@ -13,7 +13,7 @@ use crate::machine::Kind;
 pub struct DeviceGroup {
     /// Empty for a kind that is missing.
     pub devices: Vec<usize>,
-    /// Those of the first device, which stands for the rest.
+    /// The verdicts of the first device, which stands for the rest.
     pub verdicts: Vec<usize>,
 }
 

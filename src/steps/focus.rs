@@ -1,4 +1,4 @@
-//! Which verdicts a text that tells of trouble is about.
+//! Picks the verdicts that matter to a pasted text that reports a problem.
 
 use itertools::Itertools;
 
@@ -8,7 +8,8 @@ use crate::assess::{Diagnosis, Status, Verdict};
 use crate::db::{Cause, Layer};
 use crate::machine::{Api, Kind};
 
-/// Those of each goal or, without goals, of the text's runtime. If it has none, any runtime may be meant.
+/// The verdicts on the likeliest device for each goal or, without goals, for the runtime that the text is
+/// about. If the text names no runtime, every runtime is considered.
 pub fn verdicts<'d>(diagnosis: &'d Diagnosis<'d>, about: &About) -> Vec<&'d Verdict<'d>> {
     let is_meant = |verdict: &&Verdict<'_>| {
         verdict.goal.is_some()
@@ -18,7 +19,8 @@ pub fn verdicts<'d>(diagnosis: &'d Diagnosis<'d>, about: &About) -> Vec<&'d Verd
     let by_goal = grouped(diagnosis.verdicts.iter().filter(is_meant), |verdict| verdict.goal);
     let in_trouble = |verdicts: Vec<&'d Verdict<'d>>| {
         let likeliest = verdicts.iter().copied().max_set_by_key(|it| likelihood(diagnosis, it, about.kind));
-        // If the card is seen to work, a plain fault of the built-in graphics may be what the text is about.
+        // If the card works, the text may be about the built-in graphics instead. So they are included if
+        // they have a definite fault of access, such as a node that the user may not open.
         let is_shut_out = |verdict: &&Verdict<'_>| {
             likeliest.iter().all(|it| it.status == Status::Works && it.kind == verdict.kind)
                 && diagnosis
@@ -31,7 +33,8 @@ pub fn verdicts<'d>(diagnosis: &'d Diagnosis<'d>, about: &About) -> Vec<&'d Verd
     by_goal.into_iter().flat_map(in_trouble).collect()
 }
 
-/// What the text's application has against the devices in focus, whatever its runtime says.
+/// The findings in which the text's application itself limits a device in focus. These apply even if the
+/// runtime beneath the application supports the device.
 pub fn limits_of_application(diagnosis: &Diagnosis<'_>, in_focus: &[&Verdict<'_>]) -> Vec<usize> {
     let verdicts = diagnosis
         .verdicts
@@ -54,8 +57,9 @@ pub fn errors_of_apis(diagnosis: &Diagnosis<'_>, about: &About) -> Vec<usize> {
     likeliest.into_iter().flat_map(own_errors).collect()
 }
 
-/// A machine with a card and built-in graphics has trouble with the card, unless an error points to the other
-/// device or the runtime is made for that one.
+/// Ranks a verdict by how likely the text is to be about its device. If a machine has both a card and
+/// built-in graphics, the card is assumed, unless an error points to the built-in graphics or the runtime is
+/// made only for them.
 fn likelihood(diagnosis: &Diagnosis<'_>, verdict: &Verdict<'_>, kind: Option<Kind>) -> [bool; 6] {
     let device = verdict.device.and_then(|key| diagnosis.device(key));
     let mut messages = diagnosis.findings_of(verdict).flat_map(|finding| finding.messages());

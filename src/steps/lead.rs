@@ -19,7 +19,7 @@ const MAX_STATEMENTS: usize = 3;
 const RUNTIMES_TO_BE_READY: usize = 3;
 
 pub enum Statement<'d> {
-    /// What has become of a pasted text's problem. The first step says the rest.
+    /// The conclusion about the problem in a pasted text. The first step gives the details.
     Trouble {
         release: Option<&'d RuntimeRelease<'d>>,
         scope: Scope,
@@ -28,7 +28,7 @@ pub enum Statement<'d> {
     NothingToJudge,
     /// The whole bus was read, and has nothing but the CPU to compute on.
     NoGpu,
-    /// The user asked for proof of these runtimes, and there is none.
+    /// The user asked for these runtimes with `--verify`, but no model was run through them.
     NotRun(Vec<RuntimeId>),
     NoSuchDevice(&'d Verdict<'d>),
     /// One runtime's answer, which is the same for the devices of all these verdicts.
@@ -38,7 +38,8 @@ pub enum Statement<'d> {
     },
     Devices {
         devices: Vec<&'d Device<'d>>,
-        /// They are the rest of the model that the statement before is about.
+        /// The previous statement was about some of several identical cards, and this one is about the
+        /// others.
         are_the_others: bool,
         outlook: Outlook<'d>,
     },
@@ -73,7 +74,7 @@ type Runtimes<'d> = Vec<Entry<'d, Runtime>>;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Outlook<'d> {
     Hopeless,
-    /// Nothing of today's runs on it.
+    /// No current release runs on it, but older releases of these runtimes do.
     OnlyOlder(Runtimes<'d>),
     Unknown,
     NeedsFix {
@@ -125,7 +126,7 @@ pub fn lead<'d>(
         statements.extend((has_cpu_alone && question.machine.pci_bus.was_read()).then_some(Statement::NoGpu));
         statements.extend(overview(diagnosis, outline, plan, question.machine.is_whole()));
     }
-    // These would say what the first step's title says.
+    // These statements would only repeat the title of the first step.
     let repeats_the_step = match statements.first() {
         Some(Statement::Runtime { verdicts, .. }) => verdicts[0].status == Status::Unsupported,
         Some(Statement::NoSuchDevice(verdict)) => !verdict.findings.is_empty(),
@@ -169,7 +170,8 @@ fn on_trouble<'d>(diagnosis: &'d Diagnosis<'d>, Plan { about, steps, .. }: &Plan
 
 /// The best news first and, among equals, the GPU before the CPU.
 fn on_runtime<'d>(mut verdicts: Vec<&'d Verdict<'d>>) -> Vec<Statement<'d>> {
-    // An application uses one device, so once an accelerator works, the CPU and the useless devices are no news.
+    // An application needs only one device. Once an accelerator works, there is no need to mention the CPU,
+    // or devices that are unsupported or unknown.
     if verdicts.iter().any(|it| it.deployment.is_some() && it.kind != Kind::Cpu && it.status == Status::Works)
     {
         verdicts.retain(|it| it.kind != Kind::Cpu && it.status <= Status::Fixable);
@@ -192,7 +194,8 @@ fn on_runtime<'d>(mut verdicts: Vec<&'d Verdict<'d>>) -> Vec<Statement<'d>> {
         .collect()
 }
 
-/// With no goal: what the accelerators can do, and the CPU where none of them can do anything now.
+/// The headline when no goal was given. It says what the accelerators can do, and mentions the CPU only if
+/// nothing works on any of them yet.
 fn overview<'d>(
     diagnosis: &'d Diagnosis<'d>,
     outline: &Outline<'_>,
@@ -209,7 +212,8 @@ fn overview<'d>(
     if judged.iter().any(|(devices, verdicts)| !is_cpu(devices) && !with(verdicts, Status::Works).is_empty())
     {
         judged.retain(|(devices, verdicts)| !is_cpu(devices) && outlook(verdicts) != Outlook::Hopeless);
-        // Built-in graphics that are switched off beside a working card are not the news.
+        // Leave out a device on which nothing works and no step is needed, such as built-in graphics that are
+        // switched off beside a working card.
         let needed =
             plan.steps.iter().filter(|step| step.kind != StepKind::Optional).flat_map(|it| &it.findings);
         let is_pressing = |verdict: &&Verdict<'_>| needed.clone().any(|at| verdict.findings.contains(at));
@@ -236,14 +240,16 @@ fn overview<'d>(
         .collect()
 }
 
-/// What is installed is what people will run, so the rest is spoken of only where none of that has a chance.
+/// People will run what they have installed, so the headline keeps to those runtimes. It turns to the others
+/// only if none is installed, or all the installed ones are ruled out.
 fn installed_first<'v, 'd>(verdicts: Vec<&'v Verdict<'d>>) -> Vec<&'v Verdict<'d>> {
     let installed =
         verdicts.iter().copied().filter(|it| it.is_installed == Some(true) && it.status <= Status::Unknown);
     Some(installed.collect_vec()).filter(|installed| !installed.is_empty()).unwrap_or(verdicts)
 }
 
-/// Whether `rest` are several, and all that `before` leaves of the machine's devices of one model.
+/// Whether `rest` can be called "the others": it has several devices, and together with `before` it makes up
+/// all of the machine's devices of one model.
 fn are_the_others(diagnosis: &Diagnosis<'_>, before: &[&Device<'_>], rest: &[&Device<'_>]) -> bool {
     let Some(first) = before.first() else { return false };
     let is_the_model = |device: &Device<'_>| device.name == first.name && device.variant_of.is_none();
@@ -268,7 +274,8 @@ fn outlook<'d>(verdicts: &[&Verdict<'d>]) -> Outlook<'d> {
         (false, ..) => {
             let is_sure = is_mostly_sure(&working);
             let named = working.into_iter().filter(|it| it.qualifier.is_sure() || !is_sure).collect_vec();
-            // One runtime that works must not stand for many of which nothing is known.
+            // If few runtimes work and more are unknown, name the unknown ones too. Otherwise the headline
+            // would make the device sound better supported than it is known to be.
             let is_thin =
                 fixable.is_empty() && named.len() < RUNTIMES_TO_BE_READY && unknown.len() > named.len();
             Outlook::Runs {
@@ -283,7 +290,8 @@ fn outlook<'d>(verdicts: &[&Verdict<'d>]) -> Outlook<'d> {
     }
 }
 
-/// Some if most of what can run on the device runs now.
+/// The short "ready" outlook, if enough runtimes work on the device and fewer than that are waiting for a
+/// fix.
 fn ready<'d>(verdicts: &[&Verdict<'d>], is_whole_machine: bool) -> Option<Outlook<'d>> {
     let working = with(verdicts, Status::Works);
     let is_sure =
@@ -300,7 +308,7 @@ fn is_mostly_sure(verdicts: &[&Verdict<'_>]) -> bool {
     verdicts.iter().filter(|verdict| verdict.qualifier.is_sure()).count() * 2 > verdicts.len()
 }
 
-/// The worst standing among the drivers that these verdicts rest on.
+/// The availability of the least available driver that these verdicts need.
 fn driver_of(verdicts: &[&Verdict<'_>]) -> Availability {
     verdicts.iter().filter_map(|verdict| verdict.qualifier.driver).max().unwrap_or(Availability::Current)
 }

@@ -14,7 +14,7 @@ pub enum ModelStep<'e> {
 }
 
 impl ModelStep<'_> {
-    /// What costs the model none of its quality comes first.
+    /// Raising a memory limit comes before shrinking the model, because it costs no quality.
     pub fn all_of<'e>(estimate: &'e Estimate<'e>) -> impl Iterator<Item = ModelStep<'e>> {
         let shrink = (!estimate.nearest.is_empty()).then_some(ModelStep::Shrink);
         estimate.higher_limit.iter().map(ModelStep::RaiseLimit).chain(shrink)
@@ -40,8 +40,8 @@ pub fn place_among(kinds: impl Iterator<Item = StepKind>, kind: StepKind) -> usi
     kinds.take_while(|other| *other <= kind).count()
 }
 
-/// Whether a step for the runtime on this device does nothing for the models. That llama.cpp cannot use a Mac's
-/// Neural Engine, for example, is no news to somebody whose model runs on its GPU.
+/// Whether a step for the runtime on this device does nothing for the models. That llama.cpp cannot use a
+/// Mac's Neural Engine, for example, does not matter to somebody whose model runs on its GPU.
 pub fn is_beside_the_models(kind: StepKind, device: DeviceKey, estimates: &[&Estimate<'_>]) -> bool {
     let outcomes = || {
         estimates

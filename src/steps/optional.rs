@@ -12,7 +12,7 @@ use crate::machine::Kind;
 /// Decides whether a finding can wait, from how much already works on its device.
 pub struct Leeway<'a> {
     outline: &'a Outline<'a>,
-    /// The database's list of faults whose fix only widens what already works.
+    /// The database's list of faults whose fix only adds to what already works.
     rules: &'a [OptionalFix],
     /// How many verdicts of each status a device has.
     counts: HashMap<(Option<usize>, Status), usize>,
@@ -35,7 +35,8 @@ impl<'a> Leeway<'a> {
             Severity::Blocker | Severity::Caveat => true,
             // A card that runs PyTorch is not in trouble because TensorFlow is untested on it.
             Severity::Doubt => self.works(finding.device) || self.can_do_without(finding.device),
-            // Even a listed fix is needed if it holds back as many runtimes as work on the device.
+            // A fix on the list is still needed if at least as many runtimes on the device are waiting for a
+            // fix as already work.
             Severity::Fault => {
                 let mostly_works =
                     self.count(finding.device, Status::Works) > self.count(finding.device, Status::Fixable);
@@ -51,7 +52,8 @@ impl<'a> Leeway<'a> {
         self.count(device, Status::Works) > 0
     }
 
-    /// Whether the device is held back by a fault that is optional although nothing runs on it.
+    /// Whether the device has a fault that may be left unfixed even though nothing runs on the device, such
+    /// as built-in graphics that are switched off beside a working card.
     fn can_do_without(&self, device: Option<usize>) -> bool {
         let mut rules = self.rules.iter().filter(|rule| rule.even_if_nothing_runs);
         rules.any(|rule| self.outline.findings.iter().any(|it| it.device == device && self.fits(rule, it)))

@@ -52,7 +52,8 @@ pub struct FindingOutline {
     pub severity: Severity,
     pub quotes_a_message: bool,
     pub is_program_mistake: bool,
-    /// The position of the first finding that has the same advice. One without advice has its own.
+    /// The position of the first finding that has the same advice. A finding without advice has its own
+    /// position here, so it shares a step with no other.
     pub same_advice: usize,
 }
 

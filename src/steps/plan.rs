@@ -14,7 +14,8 @@ use crate::assess::{Severity, Status};
 use crate::db::{Cause, OptionalFix};
 use crate::machine::Kind;
 
-/// A saved report can have any number of findings, and each is compared with those that explain an error.
+/// Every finding is compared with each one that explains an error. A saved report can have any number of
+/// findings, so this limit keeps the work from growing with their square.
 const MAX_EXPLANATIONS: usize = 100;
 
 pub struct Plan {
@@ -60,8 +61,8 @@ pub fn plan(outline: &Outline<'_>, question: Question<'_>, optional_fixes: &[Opt
 /// Where a step stands in the list. The variants are in the order in which their steps are shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Urgency {
-    /// A runtime that is needed has no device but the CPU, so "it cannot work" is the answer, unless a pasted
-    /// error is about something else.
+    /// A runtime that is needed cannot work on any device but the CPU. That is the main answer, unless the
+    /// reader has pasted an error that is about something else.
     DeadEnd,
     /// It explains an error that the reader has pasted.
     ExplainsMessage,
@@ -113,7 +114,7 @@ impl Planner<'_> {
     }
 
     /// A step is as pressing as the most pressing of its findings. Of equally pressing fixes, the one that
-    /// frees the most runtimes is first.
+    /// gets the most runtimes working is first.
     fn steps(&self, findings: &[usize]) -> Vec<Step> {
         let ranked = findings.iter().map(|&at| (self.rank(at), at));
         let ranked = ranked.sorted_by_key(|&(rank, at)| (rank, !self.is_wanted(at)));
@@ -174,9 +175,10 @@ impl Planner<'_> {
 
     fn is_needed(&self, position: usize) -> bool {
         let finding = &self.outline.findings[position];
-        // An error is put down to old hardware only if nothing else explains it, and to a runtime that nobody
-        // has named only if none that is named does. A runtime for another maker's devices, such as ROCm
-        // beside an Intel GPU, is often named only in passing, and so does not count.
+        // Several findings may explain one error. Old hardware is blamed only if no fixable fault explains an
+        // error, and a runtime that nobody named is blamed only if no named runtime does. A named runtime
+        // that is made for another maker's devices does not count here: a text may mention ROCm in passing
+        // although the machine has an Intel GPU.
         let has_better_explanation = self.explaining.iter().any(|&at| {
             let other = &self.outline.findings[at];
             (self.is_wanted(at) && other.cause != Some(Cause::VendorUnsupported))
@@ -187,9 +189,10 @@ impl Planner<'_> {
             || (!self.question.names_its_runtimes() && !self.leeway.can_wait(finding))
     }
 
-    /// An HD Graphics 4600 can be given an OpenCL driver, and is still too old for OpenVINO. Where the first
-    /// fix gains no more runtimes than the GPU's age loses, that is said first, so that nobody installs a
-    /// driver in vain. The answer to a pasted error, or to a question about a runtime, keeps its place.
+    /// An HD Graphics 4600 can be given an OpenCL driver, and is still too old for OpenVINO. If the GPU's age
+    /// rules out at least as many runtimes as the first fix would get working, the warning about its age is
+    /// moved to the top, so that nobody installs a driver in vain. This is not done if the first step
+    /// explains a pasted error, or if the reader named a runtime.
     fn warn_if_in_vain(&self, steps: &mut Vec<Step>) {
         let first_of = |step: &Step| &self.outline.findings[step.findings[0]];
         let runtimes = |step: &Step| self.runtime_count(step);

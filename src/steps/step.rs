@@ -17,15 +17,15 @@ pub struct Step {
 #[serde(rename_all = "kebab-case")]
 #[derive(Hash, PartialOrd, Ord)]
 pub enum StepKind {
-    /// Nothing can mend it; this is what does work.
+    /// The problem cannot be fixed, so the step says what works instead.
     Instead,
-    /// The cause is established, and this mends it.
+    /// The cause is established, and this step fixes it.
     Fix,
-    /// The cause is open, and the command or the question settles it.
+    /// The cause is not yet known, and the step's command or question will show it.
     Check,
     /// The machine is fine; change the program, its settings or the model.
     Program,
-    /// Nothing that was asked for or is in use needs it.
+    /// The step is not needed for anything that was asked for or is in use.
     Optional,
 }
 

@@ -1,4 +1,5 @@
-//! The steps for a text that tells of trouble. They answer the writer's own problem, and nothing else.
+//! The steps for a pasted text that reports a problem. They answer the writer's own problem, and nothing
+//! else.
 
 use itertools::Itertools;
 
@@ -11,27 +12,32 @@ use super::step::{Step, StepKind};
 use crate::assess::{Action, Diagnosis, Finding, Problem, Severity, Verdict};
 use crate::db::{Layer, Weight};
 
-/// What a finding is to the writer's problem. The variants are in the order in which their steps are shown.
+/// How a finding relates to the writer's problem. The variants are in the order in which their steps are
+/// shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
     /// It is established, and explains an error in the text.
     Answer,
-    /// The program's own fault, met on a device that it had reached. So what else was logged did not stop it.
+    /// A mistake in the program that happened while it was already using the device. This ranks high, because
+    /// it shows that the other messages in the log did not keep the program from the device.
     ProgramOnDevice,
-    /// It is established, by a tool's output.
+    /// It is established by a tool's output, but explains no error in the text.
     Fault,
     /// An error that has several causes.
     OpenError,
-    /// The program's own fault, which can also follow from an open error: a model that fits in the GPU may not
-    /// fit in the system's memory.
+    /// A mistake in the program. It ranks below `OpenError` because it can be the result of one: a program
+    /// that falls back to the CPU may run out of system memory with a model that would have fitted in the
+    /// GPU.
     Program,
-    /// An error of which only the family is known, such as a missing module, which may be a plug-in's.
+    /// An error that is recognised only by its general type, such as a missing module, which may belong to a
+    /// plug-in.
     BroadError,
-    /// The tables speak for a cause, and nothing shows it.
+    /// The database suggests a cause, but nothing in the text confirms it.
     Likely,
     /// An error that says nothing of its cause.
     UnknownError,
-    /// The release is older than any in the database, and the oldest there cannot use the device.
+    /// The release is older than any in the database, and the oldest one in the database cannot use the
+    /// device either.
     PromisingUpdate,
     NoCauseShown,
     /// The release is older than any in the database.
@@ -56,14 +62,16 @@ pub fn plan_for_trouble(diagnosis: &Diagnosis<'_>, outline: &Outline<'_>, questi
     let has_answer = ranked.iter().any(|&(role, _)| !role.is_open() && role < Role::PromisingUpdate);
 
     let mut steps: Vec<Step> = Vec::new();
-    // Only one thing is asked for, so everything that is open shares a step.
+    // The writer is asked for only one thing at a time, so all findings whose cause is not settled share one
+    // step.
     let sharing = grouped(ranked, |&(role, at)| match role {
         _ if role.is_open() => None,
         _ => Some((diagnosis.findings[at].cause(), outline.findings[at].same_advice)),
     });
     for mut alike in sharing {
         let (role, first) = alike[0];
-        // Beside an answer or a better guess, a guess is worth its place only for the error that it quotes.
+        // A finding that is only a guess is dropped if there is a definite answer or a better guess, unless
+        // it quotes an error that the writer will want explained.
         let is_news = |&(role, at): &(Role, usize)| {
             let is_an_error = matches!(role, Role::OpenError | Role::BroadError)
                 || (role == Role::UnknownError && !has_answer);
@@ -88,7 +96,8 @@ pub fn plan_for_trouble(diagnosis: &Diagnosis<'_>, outline: &Outline<'_>, questi
 /// The findings of the verdicts in focus, and those of errors that none of them explains, in their order.
 fn relevant(diagnosis: &Diagnosis<'_>, in_focus: &[&Verdict<'_>], about: &About) -> Vec<(Role, usize)> {
     let of_verdicts = in_focus.iter().flat_map(|verdict| &verdict.findings).copied().unique();
-    // Where no runtime is named, what holds for only some runtimes or releases is nobody's problem.
+    // If the text names no runtime, a finding that applies to only some runtimes or releases may have nothing
+    // to do with the writer, so it is left out.
     let of_verdicts =
         of_verdicts.filter(|&at| about.runtime.is_some() || !is_one_runtimes(&diagnosis.findings[at]));
     let is_loose = |at: &usize| diagnosis.verdicts.iter().all(|verdict| !verdict.findings.contains(at));
@@ -106,7 +115,8 @@ fn relevant(diagnosis: &Diagnosis<'_>, in_focus: &[&Verdict<'_>], about: &About)
         let finding = &diagnosis.findings[at];
         let is_explained =
             |printed| kept.iter().any(|&(_, it)| diagnosis.findings[it].messages().contains(&printed));
-        // `['CPU']` lacks both a GPU and an NPU, and the text is about one of them.
+        // One line can match two signatures. The device list `['CPU']` shows both that there is no GPU and
+        // that there is no NPU, but the text is about only one of them, so the line is quoted once.
         let is_quoted =
             |line| kept.iter().any(|&(_, it)| diagnosis.findings[it].messages().any(|it| it.line == line));
         let is_repeat = finding.quotes_a_message()
@@ -133,7 +143,8 @@ fn is_one_runtimes(finding: &Finding<'_>) -> bool {
         || (finding.layer == Layer::Runtime && !is_a_message)
 }
 
-/// Of two errors, the one with the surer and the fewer causes says more.
+/// Orders findings so that the most informative is first. An error that proves its cause comes before one
+/// that only suggests it, and a general "no device found" comes after the other errors that only suggest one.
 fn closeness(finding: &Finding<'_>) -> impl Ord + use<> {
     let weightiest =
         finding.messages().map(|it| (it.signature.weight, it.signature.tells_of_no_device())).min();

@@ -1,10 +1,11 @@
-//! A yes, a no and a fix for each application.
+//! For each application: hardware on which it works, hardware on which it cannot, and a fault that can be
+//! fixed.
 
 use serde_json::Value;
 
 use crate::{gist, items, lookup, support};
 
-/// Each case has the page that shows it.
+/// Each case also names the source that its verdict must cite.
 #[test]
 fn each_application_has_a_yes_and_a_no() {
     let frigate = "https://github.com/blakeblackshear/frigate/";
@@ -18,7 +19,7 @@ fn each_application_has_a_yes_and_a_no() {
         ("GTX 680", "frigate:gpu", "linux", "unsupported gpu-too-old", frigate),
         ("Celeron J4125", "frigate:gpu", "linux", "unknown cpu-isa-missing", frigate),
         ("RTX 3060", "immich:gpu", "windows", "works", immich),
-        // The image has Linux's build, whatever Windows' own has.
+        // The image contains the Linux build, so it does not matter which cards the Windows build supports.
         ("Tesla P100", "immich:gpu", "windows", "works", immich),
         ("Raspberry Pi 4 2GB", "immich:cpu", "linux", "unknown", immich),
         ("Coral USB", "immich:other", "linux", "unsupported vendor-unsupported", immich),
@@ -65,7 +66,7 @@ fn each_application_asks_for_the_driver_that_it_needs() {
         assert_eq!(old["steps"][0]["action"], "upgrade-driver", "{application}");
         assert_eq!(on_driver("590.48.01", &goal)["verdicts"][0]["status"], "works", "{application}");
     }
-    // The floor is Frigate's own. The CUDA 12 beneath it would do with 525.
+    // Frigate itself asks for driver 545, although CUDA 12 needs only 525.
     assert!(on_driver("535.183.01", "frigate:gpu")["steps"][0]["title"].as_str().unwrap().contains("545"));
 }
 

@@ -1,4 +1,4 @@
-//! Compose itself reads every kind of text that is given for it.
+//! Checks that the real Docker Compose accepts every kind of Compose snippet that infercheck prints.
 
 use std::collections::BTreeSet;
 use std::process::Command;

@@ -15,7 +15,7 @@ fn check(tree: &Path, goal: &str) -> Value {
     support::report(support::infercheck().args(["check", "--for", goal, "--root"]).arg(tree))
 }
 
-/// An N100 with nothing installed for its graphics, whose node is the second.
+/// An N100 with no graphics software installed. Its GPU has the second render node, not the first.
 fn intel_tree() -> TempDir {
     let tree = tempfile::tempdir().unwrap();
     let device = "sys/bus/pci/devices/0000:00:02.0";

@@ -1,4 +1,4 @@
-//! Holds the source to the rules of `docs/architecture.md`.
+//! Checks that the source follows the rules of `docs/architecture.md`.
 
 mod imports;
 

@@ -1,4 +1,5 @@
-//! A look-up names all that its yes rests on, and its commands can be typed as they stand.
+//! When a look-up says that a runtime works, it lists everything that is needed for that, and its commands
+//! can be typed as they stand.
 
 use itertools::Itertools;
 use serde_json::Value;

@@ -1,4 +1,5 @@
-//! The collection commands ask after every make's tools and nodes, which is no sign of any of them.
+//! The commands from `explain --collect` try every maker's tools and device nodes. So a text that contains
+//! `nvidia-smi: command not found`, for example, is no sign that the machine has an NVIDIA card.
 
 use super::{assert_diagnoses, devices, explain, facts, says_several, support, verdicts};
 
@@ -17,7 +18,8 @@ fn command(shell: &str) -> String {
         .unwrap()
 }
 
-/// The command as it was typed, and its output where the steps that start so print these answers.
+/// The collect command followed by made-up output. Each of `answers` is the start of a step and what that
+/// step prints. Every other step prints a "not found" error.
 fn collected(answers: &[(&str, &str)]) -> String {
     let command = command("shell");
     let output = |step: &str| {

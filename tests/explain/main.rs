@@ -62,7 +62,7 @@ fn steps(report: &Value) -> Vec<String> {
     needed.map(|step| said(step).trim().to_owned()).collect()
 }
 
-/// None of these texts gets an all-clear or a fix, and each gets something to find out.
+/// Asserts that every verdict on these texts is `unknown`, and that the report offers a check and not a fix.
 fn assert_left_open(goal: &str, texts: &[&str]) {
     for text in texts {
         let report = explain(*text, &["--for", goal]);
@@ -72,7 +72,7 @@ fn assert_left_open(goal: &str, texts: &[&str]) {
     }
 }
 
-/// The sentences of five words or more that stand twice in a text view. Columns are read one by one.
+/// The sentences of five words or more that appear twice in a text report. Columns are read one by one.
 fn repeated_sentences(answer: &str) -> Vec<String> {
     let cells = answer.lines().flat_map(|line| line.split("  "));
     let sentences = cells.flat_map(|cell| cell.split_inclusive(". ")).map(str::trim);
@@ -86,7 +86,7 @@ fn says_several(report: &Value) -> bool {
     items(&report["notes"]).iter().any(|note| word(note).contains("several machines"))
 }
 
-/// The text as each way of pasting leaves it.
+/// The text in each form that pasting can give it, such as inside a Markdown code fence.
 fn pasted_forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     let each_line =
         |change: &dyn Fn(&str) -> String| text.lines().map(|line| change(line) + "\n").collect::<String>();

@@ -1,4 +1,5 @@
-//! Sentences give hints. They establish no fault, and they never earn an all-clear unless they only ask.
+//! What people write in their own words gives only hints. It never proves a fault. Nor does it lead to
+//! "works", unless the writer only asks a question and reports no problem.
 
 use super::{assert_diagnoses, assert_left_open, devices, explain, items, steps, word};
 

@@ -98,7 +98,8 @@ fn read(name: &str) -> Value {
     inherited
 }
 
-/// Tables merge key by key, a number picks an item of a list, and anything else replaces.
+/// Tables are merged key by key. If `base` is a list, each key of `changes` is the position of an item in it.
+/// Any other value replaces the old one.
 pub fn merge(base: &mut Value, changes: &Value) {
     let is_fact = |value: &Value| value.get("not_seen").is_some();
     match (&mut *base, changes) {

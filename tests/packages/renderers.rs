@@ -1,4 +1,4 @@
-//! The real window, on X11 and Wayland, with OpenGL in every state of repair.
+//! The real window, on X11 and Wayland, with OpenGL working, and broken in various ways.
 
 use std::fs::{self, File};
 
@@ -6,7 +6,7 @@ use crate::desktop::{Desktop, Running, wait_until};
 use crate::support::{BINARY, write};
 
 impl Desktop {
-    /// Puts libraries before the system's OpenGL that run this C code when they are loaded.
+    /// Hides the system's OpenGL behind fake libraries, which run this C code when they are loaded.
     fn break_opengl(&self, code: &str) {
         let includes = "#include <stdlib.h>\n#include <unistd.h>\n";
         write(

@@ -272,7 +272,8 @@ fn a_folder_that_is_closed_to_the_user_is_not_taken_for_an_empty_one() {
     let open = tempfile::tempdir().unwrap();
     let (tree, binary) = (open.path().join("tree"), open.path().join("infercheck"));
     let original = with_card(RTX_3060);
-    // A copy made by this process could still be open in a sibling test's child, and so not start.
+    // Copy with `cp`. If this process wrote the file, another test's child could inherit it while it is open
+    // for writing, and Linux would then refuse to run it.
     for (from, to) in [(original.path(), &tree), (Path::new(crate::support::BINARY), &binary)] {
         assert!(Command::new("cp").arg("-a").arg(from).arg(to).status().unwrap().success());
     }

@@ -78,7 +78,8 @@ fn names_the_group_of_a_node_that_this_user_may_not_open() {
     const RENDER: u32 = 4242;
     let tree = trees::intel_laptop();
     let (binary, node) = (tree.path().join("infercheck"), tree.path().join("dev/dri/renderD128"));
-    // A copy made by this process could still be open in a sibling test's child, and so not start.
+    // Copy with `cp`. If this process wrote the file, another test's child could inherit it while it is open
+    // for writing, and Linux would then refuse to run it.
     assert!(process::Command::new("cp").arg(BINARY).arg(&binary).status().unwrap().success());
     write(tree.path(), "etc/group", format!("render:x:{RENDER}:\n"));
     fs::set_permissions(tree.path(), PermissionsExt::from_mode(0o755)).unwrap();

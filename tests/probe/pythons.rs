@@ -33,7 +33,7 @@ fn the_current_folders_environment_is_judged_and_the_others_are_named_without_be
     write(home, ".conda/environments.txt", recorded);
     environment_with(home, ".local/share/uv/tools/speech", "onnxruntime-1.22.0");
 
-    // conda's base environment is active in every terminal, and so is no choice.
+    // conda's base environment is active in every terminal, so it does not show that the user chose it.
     let report =
         scan(home, &[("CONDA_PREFIX", &home.join("conda")), ("CONDA_DEFAULT_ENV", Path::new("base"))]);
     let software = &report["machine"]["software"];

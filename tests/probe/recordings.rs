@@ -1,4 +1,5 @@
-//! The trees of 23 real machines, against what their collectors' own tool found in them.
+//! Scans file trees that were recorded on 23 real machines, and compares the result with what the tool of the
+//! people who collected them found.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -51,7 +52,8 @@ fn assert_cpu(name: &str, cpu: &Value, expected: &Value) {
     }
 }
 
-/// These trees hold no driver, node or library, and off x86 the database knows little.
+/// These trees hold no driver, node or library, and the database knows little about CPUs other than x86, so
+/// the report must not claim much.
 fn assert_honest(name: &str, report: &Value) {
     let machine = &report["machine"];
     assert!(items(&machine["hardware"]).iter().all(|device| is_not_seen(&device["kernel_driver"])), "{name}");

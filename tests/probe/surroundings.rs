@@ -1,4 +1,5 @@
-//! A scan in cramped surroundings, and one that is killed.
+//! Scans under bad conditions, such as an empty search path, a full disk or no more threads, and a scan that
+//! is killed.
 
 use std::path::Path;
 use std::process::{Command, Output};

@@ -1,4 +1,4 @@
-//! `check --root` on hand-made trees, tidy and not.
+//! `check --root` on made-up file trees, both well-formed and damaged.
 
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;

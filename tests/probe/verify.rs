@@ -113,7 +113,8 @@ def InferenceSession(model, providers):
 ";
     let folder = tempdir().unwrap();
     write(folder.path(), "onnxruntime.py", source);
-    // On Windows the log is UTF-16. That cuDNN is not named shows that pip's libraries were loaded first.
+    // On Windows the log is UTF-16. The error must name libmigraphx and not cuDNN, which shows that the
+    // libraries from pip were loaded first.
     for encoding in ["utf-8", "utf-16-le"] {
         let report = support::report(
             check().arg("--verify").env("PYTHONPATH", folder.path()).env("LOG_ENCODING", encoding),

@@ -202,7 +202,7 @@ fn rocm_supports_products_not_targets() {
     );
 }
 
-/// `lookup` has no macOS, so this one is asked through pasted text.
+/// The catalog has no Intel Mac as a board, so this one is described in pasted text.
 #[test]
 fn intel_macs_lost_their_packages() {
     let text = "OS: macOS 14.5\nModel name: Intel(R) Core(TM) i7-9750H CPU @ 2.60GHz\n";

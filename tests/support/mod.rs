@@ -17,7 +17,8 @@ pub fn infercheck() -> Command {
     command
 }
 
-/// Runs a command that yields a report, and reads its JSON. Exit status 1 is an answer too.
+/// Runs a command that yields a report, and reads its JSON. Exit status 1 is accepted, because it means only
+/// that a goal was not met.
 pub fn report(command: &mut Command) -> Value {
     let output = command.args(["--format", "json"]).output().unwrap();
     let stderr = String::from_utf8_lossy(&output.stderr);

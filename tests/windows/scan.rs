@@ -104,7 +104,8 @@ fn python_is_found_through_the_launcher_and_its_packages_are_read(wine: &Wine) {
     assert!(report["notes"].to_string().contains("No Python answered"));
     assert_eq!(report["machine"]["software"]["other_pythons"][0]["path"], r"C:\Python\python.exe");
 
-    // The launcher passes its arguments on to the real interpreter, so a copy of that does for it.
+    // The launcher passes its arguments on to the real interpreter, so a copy of the interpreter can stand in
+    // for it.
     fs::copy(wine.drive().join("Python/python.exe"), wine.drive().join("Python/py.exe")).unwrap();
     let report = check(r"C:\store;C:\Python");
     assert_eq!(report["machine"]["software"]["python"]["kind"], "launcher");

@@ -1,4 +1,5 @@
-//! What changed between two reports: verdicts, devices, drivers, and figures beyond their noise.
+//! What changed between two reports: verdicts, devices, drivers, and benchmark figures that moved by more
+//! than their noise.
 
 mod models;
 mod pairs;
@@ -19,7 +20,7 @@ use crate::steps::distinct;
 use crate::wording::comparisons::News;
 use crate::wording::words;
 
-/// Two runs differ by about this much however close together the samples of each one lie.
+/// Two benchmark runs can differ by about 5% even if the samples within each run agree closely.
 const LEAST_CHANGE: f64 = 0.05;
 const LEAST_CHANGE_IF_NOISY: f64 = 0.2;
 
@@ -69,7 +70,7 @@ pub struct Change {
 pub struct State {
     pub text: String,
     pub status: Option<Status>,
-    /// What else tells the two apart: a version, causes, a percentage.
+    /// Further detail of the difference, such as a version, the causes or a percentage.
     pub note: String,
 }
 
@@ -127,7 +128,8 @@ impl Diff {
         self.changes.iter().filter(move |change| change.area == area)
     }
 
-    /// What has stopped working or, if nothing has, what has started to; on the first such device.
+    /// The runtimes that have stopped working or, if none has, those that have started working. Only the
+    /// first device with such a change is reported.
     pub fn news(&self) -> Option<News<'_>> {
         let crossing = |trend, status: fn(&Change) -> Option<Status>| {
             let crosses =
@@ -185,7 +187,8 @@ impl Diff {
         };
         let same_runtime = |a: &Verdict, b: &Verdict| a.kind == b.kind && a.subject() == b.subject();
         let (old, new) = (pairs::verdicts(before, devices.0), pairs::verdicts(after, devices.1));
-        // A device without a counterpart is set against the other report's verdict that there is none.
+        // If only one report has the device, such as a GPU that was taken out, its verdicts are compared with
+        // the other report's "there is no GPU" verdicts.
         for pair in pair_up(old, new, &[&same_release, &same_runtime]) {
             let (Some(old), Some(new)) = pair else {
                 self.not_compared += usize::from(devices.0.is_some() && devices.1.is_some());
@@ -205,7 +208,8 @@ impl Diff {
                 && (&old.status, &old.causes) == (&new.status, &new.causes)
                 && answer(before, old) == answer(after, new)
                 && agree(&old.driver_availability, &new.driver_availability);
-            // To know less, or more, is neither good news nor bad.
+            // A change to or from `unknown` means only that more or less is known, so it is neither better
+            // nor worse.
             let is_known = old.status != Status::Unknown && new.status != Status::Unknown;
             let subject = if same_release(old, new) { new.title() } else { new.subject_name().to_owned() };
             if !is_unchanged {

@@ -1,4 +1,5 @@
-//! Finds what stands for the same thing in two reports. Ids cannot, since they shift when a card is taken out.
+//! Matches the devices, verdicts and figures of one report with those of another. Device ids are no use for
+//! that, because `gpu1` becomes `gpu0` when the first card is taken out.
 
 use crate::bench::Measurement;
 use crate::report::{Device, Report, Verdict};
@@ -8,7 +9,8 @@ pub type Pair<'a, T> = (Option<&'a T>, Option<&'a T>);
 
 type Likeness<'a, T> = &'a dyn Fn(&T, &T) -> bool;
 
-/// Each test, the strictest first, pairs up what those before it left over.
+/// `tests` are tried in order, so put the strictest first. Each one sees only the items that are still
+/// unpaired.
 pub fn pair_up<'a, T>(
     before: Vec<&'a T>,
     mut after: Vec<&'a T>,
@@ -25,7 +27,8 @@ pub fn pair_up<'a, T>(
     pairs
 }
 
-/// The last pair has neither device, and stands for the kinds that both machines lack.
+/// The last pair is `(None, None)`. It is used to compare the verdicts on kinds of device that neither
+/// machine has, such as "there is no NPU".
 pub fn devices<'a>(before: &'a Report, after: &'a Report) -> Vec<Pair<'a, Device>> {
     let same_model =
         |a: &Device, b: &Device| a.name == b.name || a.pci_id.is_some_and(|id| b.pci_id == Some(id));

@@ -1,4 +1,4 @@
-//! The saved form of what a pasted text tells besides facts.
+//! The saved form of what a pasted text says apart from facts about the machine.
 
 use std::collections::BTreeSet;
 
@@ -24,7 +24,7 @@ saved_struct! {
     /// Something that only the text's sentences name, and that no tool or labelled field shows.
     pub struct Hint for machine::Hint {
         topic: Open<HintTopic>,
-        /// Several names are rivals: the text does not show which of them is this machine's.
+        /// If there are several, the text does not show which of them is this machine's.
         names: Vec<String>,
     }
 }

@@ -32,7 +32,7 @@ pub struct Assessment {
     /// What the figures in `benchmarks` mean, where they allow a conclusion.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conclusion: Option<super::Conclusion>,
-    /// What limits the whole answer, such as a scan made as root.
+    /// Caveats that apply to the whole answer, such as that the scan was run as root.
     pub notes: Vec<String>,
 }
 
@@ -93,16 +93,18 @@ pub struct Verdict {
     /// The whole recipe in order: the fixes below the runtime, its installation, and its own settings.
     #[serde(default)]
     pub commands: Vec<String>,
-    /// What a yes rests on. Where `up_to` is set, it is what that release needs.
+    /// What the runtime needs in order to work on this device. Where `up_to` is set, it is what that release
+    /// needs.
     #[serde(default)]
     pub requires: Vec<Requirement>,
     /// Set if no release was asked for and the newest has dropped the device: the last release that runs on it.
     #[serde(default)]
     pub up_to: Option<String>,
-    /// That of the driver which this runtime uses, if it is the device's maker's.
+    /// How far the device's maker still supports it. Set only if this runtime uses the maker's own driver.
     #[serde(default)]
     pub support_life: Option<SupportLife>,
-    /// The runtime's releases, oldest first, in runs that treat this device alike.
+    /// The runtime's releases, oldest first, grouped into spans of consecutive releases that treat this
+    /// device alike.
     pub timeline: Vec<ReleaseSpan>,
     /// Set if a later release drops this device. It names the last release that has it.
     pub upgrade_warning: Option<String>,
@@ -113,13 +115,13 @@ pub struct Verdict {
 #[serde(default)]
 pub struct Variant {
     pub id: String,
-    /// As it reads after "with": `its OpenVINO detector`.
+    /// Worded to follow "with" in a sentence: `its OpenVINO detector`.
     pub name: String,
     /// The container image, with its tag.
     pub image: Option<String>,
     /// The Compose lines, and the setting that selects the device.
     pub snippets: Vec<Snippet>,
-    /// What the application's makers publish for this device or its like.
+    /// The inference times that the application's makers publish for this device or a similar one.
     pub times: Vec<PublishedTime>,
 }
 
@@ -164,7 +166,7 @@ pub struct LayerCheck {
 pub struct ReleaseSpan {
     pub first: String,
     pub last: String,
-    /// How many declared releases the span holds.
+    /// How many of the database's releases are in the span.
     pub releases: usize,
     pub support: Open<Support>,
     /// The best build for this device in the span's last release.
@@ -206,6 +208,7 @@ pub struct Fix {
     pub text: String,
     /// For the user to run; infercheck never does.
     pub commands: Vec<String>,
-    /// Where the cause is open and `commands` settle it: the fix for the likeliest cause. Otherwise empty.
+    /// If the cause is not yet known, `commands` only check for it, and this is the fix to apply if they
+    /// confirm the likeliest cause. Otherwise empty.
     pub if_confirmed: String,
 }

@@ -31,7 +31,7 @@ saved_struct! {
         /// Bandwidth by buffer size.
         #[serde(default)]
         points: Vec<Point>,
-        /// The clock that was measured under this load, on which a CPU's `peak` rests.
+        /// The clock speed that was measured during this test. A CPU's `peak` is calculated from it.
         #[serde(default)]
         clock_mhz: Option<u32>,
         /// The OpenCL platform or the runtime through which the device was measured.

@@ -22,8 +22,8 @@ pub trait Saved<V> {
 /// Declares a saved struct whose fields are those of one of the program's, and the conversions between
 /// the two. A change to the program's struct then fails to compile here, instead of changing the format.
 ///
-/// `field: Type = value` gives what a field loads as if it holds something that this release does not
-/// know. Without that, the whole struct is not understood.
+/// Write `field: Type = value` to give a field a fallback. It is used if the saved field holds something that
+/// this release does not know. Without a fallback, such a field makes the whole struct fail to load.
 macro_rules! saved_struct {
     ($(
         $(#[$attribute:meta])*

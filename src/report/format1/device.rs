@@ -34,7 +34,8 @@ pub struct Device {
     pub year: Option<u32>,
     pub memory_mib: Option<u64>,
     pub compute_units: Option<u32>,
-    /// These three are the catalog's figures for a card or, on the CPU, for the processor or its board.
+    /// The memory bandwidth. This, `watts` and `launch_price_usd` come from the catalog. On a CPU's entry
+    /// they describe the processor or its whole board.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bandwidth_gb_s: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -49,7 +50,7 @@ pub struct Device {
     /// Its position among the devices that Vulkan lists.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub vulkan: Option<usize>,
-    /// The positions in `machine.runs` of what runtimes did on it.
+    /// The positions in `machine.runs` of the test runs that were made on this device.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub runs: Vec<usize>,
     /// The name that was asked for, where it stands for several chips and this is one of them.
@@ -62,7 +63,8 @@ pub struct Device {
 pub struct DeviceListing {
     pub platform: String,
     pub name: String,
-    /// The position in `machine.opencl.drivers`; null if only the ordinary program's view has it.
+    /// The position in `machine.opencl.drivers`; null if the device is listed only in
+    /// `machine.opencl.program_view`.
     pub driver: Option<usize>,
     /// The positions of the platform in that listing, and of the device in that platform.
     pub platform_index: usize,
@@ -71,7 +73,7 @@ pub struct DeviceListing {
     pub emulated: bool,
 }
 
-/// Where a device stands with its maker's compute driver.
+/// How far the maker's compute driver still supports a device.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SupportLife {
     pub stage: Open<LifeStage>,

@@ -14,9 +14,9 @@ pub struct Estimate {
     pub model: String,
     /// Whether it was read from a file or a folder.
     pub from_disk: bool,
-    /// The usual one of Ollama's names for it.
+    /// The name by which it is usually known in Ollama.
     pub ollama_tag: Option<String>,
-    /// Its parameters, without an encoder's.
+    /// The number of its parameters in billions, not counting those of an encoder.
     pub billions: f64,
     pub quant: String,
     /// In tokens.
@@ -32,14 +32,17 @@ pub struct Estimate {
     pub max_context: Option<u32>,
     /// The longest context that the model was made for, which `max_context` never exceeds.
     pub trained_context: Option<u32>,
-    /// The GPUs that are used, and then the CPU. Where the model does not fit, the CPU's entry exceeds what it has.
+    /// The GPUs that are used, and then the CPU. Where the model does not fit, the sizes in the CPU's entry
+    /// add up to more than its `available_mib`.
     pub memory: Vec<MemoryUse>,
-    /// Tokens written a second, with the context full. Null if it does not run, or if a bandwidth is not known.
+    /// Tokens generated per second, with the context full. Null if it does not run, or if a bandwidth is not
+    /// known.
     pub generate: Option<Speed>,
-    /// Tokens of a prompt read a second, which is a much rougher figure.
+    /// Prompt tokens read per second. This is a much rougher estimate than `generate`.
     pub prompt: Option<Speed>,
     pub speed_basis: Option<Open<SpeedBasis>>,
-    /// The least changes that make it fit, or fit better. Each does so by itself.
+    /// The smallest changes of settings that make it fit, or fit better. They are alternatives: any one of
+    /// them is enough.
     pub nearest: Vec<Nearest>,
     /// Set if it would run better once a step of kind `fix` is done.
     pub after_a_fix: Option<Prospect>,
@@ -57,7 +60,7 @@ pub struct MemoryUse {
     pub weights_mib: u64,
     pub cache_mib: u64,
     pub working_mib: u64,
-    /// What is left of the device's memory beside its driver and the system.
+    /// The device's memory, less what its driver and the system take.
     pub available_mib: u64,
     /// The layers whose attention it computes.
     pub layers: usize,
@@ -65,7 +68,7 @@ pub struct MemoryUse {
     pub expert_layers: usize,
 }
 
-/// Settings of which one differs from those that were asked for.
+/// The settings that were asked for with one of them changed, and how the model fits then.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Nearest {
     pub quant: String,

@@ -39,7 +39,7 @@ saved_struct! {
         extrapolated: bool,
     }
 
-    /// One physical device, known by id or only in part.
+    /// One physical device. It may be known by its id, or only by something less exact, such as its name.
     #[derive(Default)]
     #[serde(default)]
     pub struct Hardware for machine::Hardware {
@@ -79,7 +79,8 @@ saved_struct! {
         nodes: Vec<String>,
         /// The size of the largest PCI memory window; 256 on a card without Resizable BAR.
         largest_bar_mib: Option<u64>,
-        /// amdgpu is bound to it, and the whole list of AMD's compute interface (KFD) was read and lacks it.
+        /// The device uses the amdgpu driver, but AMD's compute interface (KFD) does not list it. Set only if
+        /// KFD's whole list could be read.
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         missing_from_kfd: bool,
     }
@@ -124,7 +125,7 @@ saved_struct! {
         #[serde(skip_serializing_if = "Option::is_none")]
         jetpack: Option<String>,
         memory_mib: Option<u64>,
-        /// How much of that memory a GPU may use, where amdgpu tells it or somebody has set it on a Mac.
+        /// How much of that memory a GPU may use, if amdgpu reports it or somebody has set it on a Mac.
         #[serde(skip_serializing_if = "Option::is_none")]
         gpu_memory_limit_mib: Option<u64>,
         user: Fact<User>,
@@ -153,9 +154,9 @@ saved_struct! {
 #[serde(default)]
 pub struct Nodes {
     pub present: Vec<Node>,
-    /// Path prefixes that were listed in full, so that a node under one which is not in `present`
-    /// is missing: `/dev/` after a scan, `/dev/dri/` after a pasted `ls /dev/dri`.
+    /// The folders whose contents are fully known: `/dev/` after a scan, or `/dev/dri/` after a pasted
+    /// `ls /dev/dri`. A node in one of them that is not in `present` does not exist.
     pub listed: BTreeSet<String>,
-    /// Nodes that exist only since the scan loaded a driver.
+    /// Nodes that did not exist before the scan, and appeared when it loaded a driver.
     pub created_by_scan: Vec<String>,
 }

@@ -1,7 +1,8 @@
 //! The saved form of a whole machine.
 //!
-//! Format 1 does not say of each fact how well it is known. It has one `origin` for all of them, so this
-//! file, and no other, turns the origin into what each fact's silence means.
+//! Format 1 records one `origin` for the whole machine, and not for each fact. What a missing fact means
+//! depends on that origin: a scan that has no PCI bus failed to read it, whereas a pasted text just did not
+//! show it. Only this file makes that translation.
 
 use std::collections::BTreeMap;
 
@@ -37,7 +38,8 @@ pub struct Machine {
     pub pci_functions: Fact<usize>,
     /// The same for USB.
     pub usb_devices: Fact<usize>,
-    /// A pasted list of the bus looks unfiltered, so a device that it lacks is in doubt.
+    /// A pasted list of PCI devices looks complete. A device that it does not show may therefore be missing,
+    /// but that is not proven.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub bus_looks_whole: bool,
     /// Device nodes as they were before any driver was loaded.
@@ -90,7 +92,7 @@ pub enum Gap {
     OtherMachines { titles: Vec<String>, chosen: usize },
     /// The text has several OpenCL listings, and the one with the fewest devices was kept.
     OtherListings,
-    /// The text has more in it than a reader keeps.
+    /// The text has more entries than infercheck keeps, so the rest were left out.
     RestOfText,
     /// Part of the text is in an encoding other than that of the rest.
     OtherEncoding,
@@ -216,12 +218,14 @@ impl Saved<machine::Machine> for Machine {
 }
 
 impl Machine {
-    /// Pasted text proves the least by its silence, so an origin that is new to this release counts as that.
+    /// An origin that this release does not know is treated as a pasted text. That is the safest choice,
+    /// because the fewest conclusions are drawn from what a pasted text leaves out.
     fn origin(&self) -> Origin {
         self.origin.known().copied().unwrap_or(Origin::Paste)
     }
 
-    /// A report from before this field does not say what else its text held, which may have been a complaint.
+    /// An older report on a pasted text has no `account`. Its text may have described a problem, so it is
+    /// assumed to have done so.
     fn load_account(&self) -> Option<machine::Account> {
         let unrecorded = machine::Account { tells_of_trouble: true, ..machine::Account::default() };
         let is_from_text = self.account.is_some() || self.origin.known() == Some(&Origin::Paste);

@@ -28,7 +28,7 @@ saved_struct! {
     #[serde(default)]
     pub struct Loader for machine::Loader {
         path: Option<String>,
-        /// Null if it could not be told.
+        /// Null if the kind of loader could not be determined.
         kind: Option<Open<LoaderKind>> = None,
     }
 
@@ -67,8 +67,9 @@ saved_struct! {
         vendor_id: Option<u32>,
         /// The PCI product id, from a vendor's extension.
         product_id: Option<u16>,
-        /// The PCI address, written `0000:00:02.0`. Without `cl_khr_pci_bus_info`, domain 0000 stands for
-        /// any domain, and the function may number a partition.
+        /// The PCI address, written `0000:00:02.0`. If the driver lacks `cl_khr_pci_bus_info`, the domain
+        /// 0000 may stand for any domain, and the last digit may be the number of a partition instead of a
+        /// PCI function.
         address: Option<String> = None,
         /// `sm_90` or `gfx1031`.
         target: Option<Target>,
@@ -98,19 +99,22 @@ saved_struct! {
 
     pub struct Failure for machine::Failure {
         kind: Open<FailureKind> = FailureKind::Error,
-        /// The signal, exit status or error, with the driver's last words if it left any.
+        /// The signal, exit status or error, with the last thing that the driver printed, if it printed
+        /// anything.
         detail: String,
     }
 }
 
-/// One child process's answer. No platforms and no failure is error -1001.
+/// The platforms and devices that one query of an API found. If there are no platforms and no failure, OpenCL
+/// reported error -1001 (no platform found).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Listing {
     pub platforms: Vec<Platform>,
-    /// Why the listing itself did not finish. A kernel test's failure is with its device.
+    /// Why the listing itself did not finish. A failed kernel test is recorded in its device's `kernel_test`
+    /// instead.
     pub failure: Option<Failure>,
-    /// Pasted text that was cut short or filtered, so a device that it lacks may still be listed.
+    /// True for a pasted listing that was cut short or filtered. The full listing may have more devices.
     pub partial: bool,
 }
 
@@ -122,7 +126,7 @@ impl Saved<machine::Listing> for Listing {
         Self { platforms: Saved::save(platforms), failure: Saved::save(failure), partial: *partial }
     }
 
-    /// Format 1 tells the source by the machine's `origin`, so the machine fills it in.
+    /// Format 1 does not save a listing's source. `Machine` works it out from its `origin` and fills it in.
     fn load(&self) -> Option<machine::Listing> {
         Some(machine::Listing {
             source: machine::ListingSource::default(),

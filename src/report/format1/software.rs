@@ -82,10 +82,10 @@ saved_struct! {
     pub struct Python for machine::Python {
         path: String,
         kind: Open<PythonKind> = PythonKind::Named,
-        /// Such an environment has no pip.
+        /// The environment was made by uv, and so has no pip.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         made_by_uv: bool,
-        /// It is left out for the Python that was judged.
+        /// Left out for the Python that was judged, whose runtimes are in `software.runtimes`.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         runtimes: Vec<InstalledRuntime> = Vec::new(),
     }
@@ -95,12 +95,12 @@ saved_struct! {
     #[serde(default)]
     pub struct Service for machine::Service {
         name: String,
-        /// Null if only drop-ins were found, which do not say.
+        /// The account that it runs as. Null if only drop-in files were found, and they name none.
         user: Option<String>,
         groups: Vec<String>,
         /// Those of its variables that were looked for.
         variables: BTreeMap<String, String>,
-        /// One of its files of variables is there and could not be read, so it may have more.
+        /// One of its environment files exists but could not be read, so `variables` may be incomplete.
         has_unread_file: bool,
     }
 
@@ -115,7 +115,8 @@ saved_struct! {
     #[serde(default)]
     pub struct BackEndFile for machine::BackEndFile {
         path: String,
-        /// False if it is damaged, closed to this user or too slow to read. `missing` then rests on the database.
+        /// False if the file is damaged, may not be read by this user, or took too long to read. `missing` is
+        /// then worked out from the database instead of from the file.
         was_read: bool,
         /// The GPUs that it has code for: `sm_86`, `compute_90` (PTX), `gfx1100`. Empty if that is not known.
         code: Vec<String>,
@@ -156,7 +157,8 @@ saved_struct! {
         signature: String,
         /// The line that it matched.
         text: String,
-        /// This machine may never have printed it, as when it comes from the other side of a container's wall.
+        /// The message may not be about this machine. For example, it was printed in a container, while the
+        /// facts describe the host.
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         secondhand: bool,
     }

@@ -9,7 +9,7 @@ use crate::db::Cause;
 use crate::machine::{Kind, RuntimeId};
 use crate::steps::StepKind;
 
-/// What the report leads with. A field is null where nothing says.
+/// What the report leads with. A field is null if neither a goal nor a pasted text names it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct About {

@@ -9,8 +9,9 @@ use crate::report::Assessment;
 const LEFT_OUT: &str = "The commands are left out, because they name a private folder or account. \
     To see them, run infercheck again with --identify, or look in its window.";
 
-/// Gives `redacted` the commands of `original` again. Each is as it was, or has the shell's variables in the
-/// place of the reader's own home and name. If one would still give a name away, that fix loses all its commands.
+/// Copies the commands of `original` back into `redacted`. A command with nothing private in it is copied
+/// unchanged. Otherwise the reader's own home folder and user name are replaced by `$HOME` and `$USER`. If a
+/// command would still give a name away, all the commands of that fix are left out.
 pub fn restore(
     redacted: &mut Assessment,
     original: &Assessment,

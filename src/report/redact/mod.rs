@@ -1,4 +1,4 @@
-//! Takes what identifies a person or a machine out of a report, wherever in it that stands.
+//! Takes what identifies a person or a machine out of a report, in whichever field it appears.
 
 mod commands;
 mod shapes;
@@ -12,8 +12,9 @@ use words::{positions, replace_word};
 
 use super::Report;
 
-/// Fields that hold ids, versions and product names, where a host called `titan` must not rename the card
-/// that it was called after. Every other field counts as free text, so a new one is redacted from the start.
+/// Fields that hold ids, versions and product names. User and host names are not replaced in these: on a host
+/// called `titan`, a TITAN card must keep its name. Every other field counts as free text, so a field that is
+/// added later is redacted by default.
 const ID_FIELDS: &str = "action actions address api application application_name applications architecture assumed backend basis board_name \
     build c_version cache_type cause causes chip container created database_date device device_type devices distro_ids \
     distro_version driver driver_availability driver_release driver_version extensions features first fit quant speed_basis \
@@ -21,7 +22,7 @@ const ID_FIELDS: &str = "action actions address api application application_name
     packages pci_id platform problem read_as runtime runtime_name runtimes severity signature sources stage \
     state status support target test topic unit usb_id variables variant_of vendor version api_version";
 
-/// Names that identify nobody, and that stand in ordinary paths and messages.
+/// Names that identify nobody, and that also occur in ordinary paths and messages.
 const COMMON_NAMES: &str = "absent admin amd build card compute container cpu cuda debian default desktop dev \
     device docker driver gpu group home host intel kernel laptop lib library linux listed loader local localhost \
     machine model module node nvidia ollama opencl openvino opt passed python pytorch render rocm root runtime \
@@ -44,8 +45,9 @@ impl Report {
         )
     }
 
-    /// The report without the names that the text it was read from gives away. A prompt shows what
-    /// the host is called, and the report keeps only the error message below it.
+    /// The report without the names that the text it was read from gives away. The whole text has to be
+    /// searched, because the report keeps only some of its lines. For example, a shell prompt shows which
+    /// word is the host's name, but the report keeps only the error below it, which may contain that name.
     pub fn without_names_from(&self, pasted: &str, keep_commands: bool) -> Result<Self, String> {
         let mut names = Names::new();
         hide_shapes(&mut pasted.to_owned(), &mut names);
@@ -93,7 +95,8 @@ impl Report {
     }
 }
 
-/// Pasted text names no host of its own, and most often comes from the machine that reads it.
+/// The user and host names of the computer that is running infercheck are always included. A report on a
+/// pasted text has no host name, and the text usually comes from this same computer.
 fn own_names(host_name: Option<&str>) -> Names {
     let users = ["USER", "LOGNAME", "USERNAME", "SUDO_USER"].iter().filter_map(|name| env::var(name).ok());
     let mut names: Names = users.map(|user| (user.to_ascii_lowercase(), "<user>")).collect();
@@ -105,8 +108,8 @@ fn own_names(host_name: Option<&str>) -> Names {
     names
 }
 
-/// The assessment is drawn from the facts alone, so a name that they do not hold is, wherever else
-/// it stands, an ordinary word.
+/// A name is hidden only if it occurs in the free text of the facts. The rest of the report is written from
+/// the facts, so if the name occurs only there, it is an ordinary word in one of infercheck's own sentences.
 fn is_private(name: &str, facts: &mut Value) -> bool {
     let (mut in_free_text, mut in_ids) = (false, false);
     each_string(facts, false, &mut |text, is_free| {

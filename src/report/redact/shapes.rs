@@ -1,4 +1,5 @@
-//! Hides what its shape shows to be private: home paths, prompts, serial numbers, addresses and secrets.
+//! Hides private details that can be recognised by their form: home paths, prompts, serial numbers, addresses
+//! and secrets.
 
 use std::collections::BTreeMap;
 use std::net::Ipv4Addr;
@@ -6,14 +7,16 @@ use std::sync::OnceLock;
 
 use regex::{Captures, Regex};
 
-/// Private words, in lower case, with what stands in for each.
+/// Private words, in lower case, each with its replacement, such as `<user>`.
 pub type Names = BTreeMap<String, &'static str>;
 
-/// Each name costs a pass over the report. Past this many, they go only where their shape shows them.
+/// Each name costs a pass over the report. Beyond this many, a further name is hidden only where a pattern
+/// matches it, and is not searched for elsewhere.
 const MAX_NAMES: usize = 200;
 
-/// What is private by its shape: clues in lower case, one of which every match holds; the pattern; and
-/// what replaces it. The groups `user` and `host` give away names that may stand elsewhere too.
+/// Each entry has keywords, a pattern and its replacement. The pattern is tried only if the text contains one
+/// of the keywords, which are in lower case, so every possible match must contain one. A name that the group
+/// `user` or `host` captures is also hidden elsewhere in the report.
 const SHAPES: &[(&[&str], &str, &str)] = &[
     (
         &["users"],
@@ -71,7 +74,8 @@ const SHAPES: &[(&[&str], &str, &str)] = &[
         "<email>$rest",
     ),
     (&["hf_", "ghp_", "sk-"], r"\b(?:(?:hf_|ghp_)[A-Za-z0-9]{16,}|sk-[A-Za-z0-9_-]{20,})", "<secret>"),
-    // Language models' logs have ordinary words and figures after `token:`, which are shorter.
+    // A secret must have at least 20 characters, because language models' logs have ordinary words and
+    // figures after `token:`.
     (
         &["token", "key", "secret", "bearer"],
         r#"(?i)(?<lead>(?:token|api[_-]?key|secret)"?\s*[:=]\s*"?|\bBearer )[A-Za-z0-9_-]{20,}[^\s"',;&<]*"#,
@@ -92,7 +96,8 @@ const SHAPES: &[(&[&str], &str, &str)] = &[
     ),
 ];
 
-/// Each is compiled only once a clue calls for it, since compiling them all takes a fifth of a lookup.
+/// A pattern is compiled only when one of its keywords is found, because compiling them all takes a fifth of
+/// the time of a `lookup`.
 static PATTERNS: [OnceLock<Option<Regex>>; SHAPES.len()] = [const { OnceLock::new() }; SHAPES.len()];
 
 /// Unicode's word class takes milliseconds to compile each time that it is used, which every run

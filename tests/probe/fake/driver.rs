@@ -62,7 +62,7 @@ static OBJECT: &Dispatch = &Dispatch {
     create_context,
 };
 
-/// The protocol of every query: the values if there is room for them, and their count.
+/// Answers as every OpenCL query does: it writes as many values as there is room for, and their total count.
 fn give<T: Copy, Count>(values: &[T], room: usize, out: *mut T, count: Count, count_out: *mut Count) -> i32 {
     // SAFETY: the caller's pointers are null or valid for `room` values and one count.
     unsafe {
