@@ -47,7 +47,7 @@ pub enum LayerState {
     /// No fix can help.
     Blocked,
     Unknown,
-    /// Not needed, or beside the point because another layer is blocked.
+    /// Not needed, or of no importance because no fix can help another layer.
     Skipped,
 }
 
@@ -71,7 +71,7 @@ pub enum Severity {
     Blocker,
     /// It stops the runtime until it is fixed.
     Fault,
-    /// It cannot be told; the fix gives the command that settles it.
+    /// Too little was seen to decide; the fix gives the command that settles it.
     Doubt,
     /// It stops nothing.
     Caveat,

@@ -10,6 +10,7 @@ mod account;
 mod advice;
 mod alternative;
 mod application;
+mod certainty;
 mod context;
 mod deploy;
 mod deployment;
@@ -42,6 +43,7 @@ mod trial;
 mod verdict;
 
 pub use advice::*;
+pub use certainty::Certainty;
 pub use context::Context;
 pub use deployment::*;
 pub use device::*;

@@ -85,7 +85,7 @@ impl Test {
         }
     }
 
-    /// Whether the figure counts operations a second, so that it can share an axis with its like.
+    /// Whether the figure counts operations a second, so that it can share an axis with other such figures.
     pub fn is_arithmetic(self) -> bool {
         !matches!(self, Self::Bandwidth | Self::Upload | Self::Download | Self::Latency | Self::Model)
     }
@@ -96,9 +96,13 @@ impl Test {
             Self::Fp32 => {
                 "The speed limit of a model that has not been converted to a smaller number format."
             }
-            Self::Fp16 => "The format that most models use on a GPU; a gain only where it beats FP32.",
+            Self::Fp16 => {
+                "Most models use this format on a GPU. It saves time only if this figure is above FP32's."
+            }
             Self::Fp64 => "Matters for scientific computing; inference almost never uses it.",
-            Self::Bf16 => "The format that most language models ship in; a gain only where it beats FP32.",
+            Self::Bf16 => {
+                "Most language models are published in this format. It saves time only if this figure is above FP32's."
+            }
             Self::Int8 => "The speed limit of a quantised model that does not use matrix units.",
             Self::MatrixFp16 => "Limits how fast an FP16 model reads a prompt or works through images.",
             Self::MatrixBf16 => "Limits how fast a BF16 model reads a prompt or works through images.",
@@ -108,7 +112,9 @@ impl Test {
             }
             Self::Upload => "How fast a model and its inputs reach the device.",
             Self::Download => "How fast results come back, which matters for images and video.",
-            Self::Latency => "The wait for one small step, which dominates with tiny models.",
+            Self::Latency => {
+                "The wait for one small step. With a tiny model, these waits are most of the time."
+            }
             Self::Model => "How many pictures ResNet-18 gets through each second, one at a time.",
         }
     }

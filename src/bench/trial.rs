@@ -201,6 +201,46 @@ mod tests {
         }
     }
 
+    /// A device whose clock rises from a fifth to the whole in its first second.
+    struct Waking(Instant);
+
+    impl Waking {
+        fn speed(&self) -> f64 {
+            (0.2 + 0.8 * self.0.elapsed().as_secs_f64()).min(1.0)
+        }
+    }
+
+    impl Launcher for Waking {
+        fn group_size(&self) -> usize {
+            1
+        }
+
+        fn groups_in_a_wave(&self) -> usize {
+            1
+        }
+
+        fn launch(&mut self, launch: Launch) -> Result<Duration, String> {
+            Ok(Duration::from_micros(launch.groups as u64).div_f64(self.speed()))
+        }
+
+        fn write_output(&mut self, _: &[u8]) -> Result<(), String> {
+            Ok(())
+        }
+
+        fn read_output(&mut self, _: &mut [u8]) -> Result<(), String> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn the_warm_up_lasts_until_the_clock_has_risen() {
+        let check = Box::new(|_, _, _: &[u8]| true);
+        let work = Work { name: String::new(), parameter: 0, amount_per_item: 1.0, result_bytes: 4, check };
+        let mut trial = Trial::new(Waking(Instant::now()), work);
+        trial.warm_up().unwrap();
+        assert_eq!(trial.kernel.speed(), 1.0);
+    }
+
     #[test]
     fn calibration_is_not_misled_by_a_launch_that_compiles() {
         let mut compiling = Duration::from_millis(500);

@@ -1,11 +1,10 @@
 //! `infercheck compare`.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::lookup::OsOption;
 use super::model_options::ModelOptions;
-use super::options::database;
+use super::options::DatabaseOption;
 use super::outcome::Outcome;
 use super::output::Output;
 use crate::assess::Goal;
@@ -30,9 +29,8 @@ pub struct Args {
     goals: Vec<Goal>,
     #[command(flatten)]
     os: OsOption,
-    /// Use the compatibility database in this folder, not the built-in one
-    #[arg(long, value_name = "DIR")]
-    db: Option<PathBuf>,
+    #[command(flatten)]
+    db: DatabaseOption,
     #[command(flatten)]
     models: ModelOptions,
     #[command(flatten)]
@@ -48,7 +46,7 @@ pub fn run(args: Args) -> Outcome {
         )
         .into());
     }
-    let db = database(args.db.as_ref(), &args.goals)?;
+    let db = args.db.load(&args.goals)?;
     let workloads = args.models.workloads(&db, &args.output)?;
     let mut candidates = Vec::new();
     for (place, candidate) in args.candidates.iter().enumerate() {

@@ -31,7 +31,7 @@ pub struct Args {
     /// A CPU, GPU or accelerator that the text leaves out or gets wrong; can be repeated
     #[arg(long = "part", value_name = "NAME")]
     parts: Vec<String>,
-    /// Print the command whose output is a complete input, for a machine that cannot run infercheck
+    /// Print a command to run on a machine that cannot run infercheck; its output has all that `explain` needs
     #[arg(long, value_name = "SHELL", conflicts_with_all = ["file", "machine", "parts", "goals", "models", "format", "output", "identify"])]
     collect: Option<Shell>,
     #[command(flatten)]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::model_options::ModelOptions;
-use super::options::database;
+use super::options::DatabaseOption;
 use super::outcome::Outcome;
 use super::output::{Output, complain, spinner};
 use crate::assess::Goal;
@@ -34,9 +34,8 @@ pub struct Args {
     /// Judge the saved facts by today's database; --db, --for and --model imply it
     #[arg(long)]
     reassess: bool,
-    /// Use the compatibility database in this folder, not the built-in one
-    #[arg(long, value_name = "DIR")]
-    db: Option<PathBuf>,
+    #[command(flatten)]
+    db: DatabaseOption,
     #[command(flatten)]
     models: ModelOptions,
     #[command(flatten)]
@@ -57,8 +56,9 @@ pub fn run(args: Args) -> Outcome {
 }
 
 fn load(args: &Args) -> Result<Fleet, Box<dyn std::error::Error>> {
-    let reassess = args.reassess || args.db.is_some() || !args.goals.is_empty() || args.models.are_given();
-    let db = reassess.then(|| database(args.db.as_ref(), &args.goals)).transpose()?;
+    let reassess =
+        args.reassess || args.db.folder.is_some() || !args.goals.is_empty() || args.models.are_given();
+    let db = reassess.then(|| args.db.load(&args.goals)).transpose()?;
     let workloads =
         db.as_ref().map(|db| args.models.workloads(db, &args.output)).transpose()?.unwrap_or_default();
     let progress = spinner("Reading reports");

@@ -29,9 +29,8 @@ pub struct ReportOptions {
     /// Exit with 1 unless every device of each goal works
     #[arg(long, requires = "goals", help_heading = "Goals")]
     pub all_devices: bool,
-    /// Use the compatibility database in this folder, not the built-in one
-    #[arg(long, value_name = "DIR", help_heading = "Goals")]
-    pub db: Option<PathBuf>,
+    #[command(flatten)]
+    pub db: DatabaseOption,
     #[command(flatten)]
     pub models: ModelOptions,
     #[command(flatten)]
@@ -45,7 +44,7 @@ impl ReportOptions {
     /// The database to use, once the goals are known to be in it and the output to make sense.
     pub fn database(&self) -> Result<Knowledge, Box<dyn Error>> {
         self.output.format()?;
-        database(self.db.as_ref(), &self.goals)
+        self.db.load(&self.goals)
     }
 
     /// Call it before long work, so that a mistake in a model's name does not cost the result.
@@ -53,7 +52,7 @@ impl ReportOptions {
         self.models.workloads(db, &self.output)
     }
 
-    /// Writes the report without what is private, and gives the exit status that `--for` and `--model` earn.
+    /// Writes the report without what is private, and gives the exit status that the answers to `--for` and `--model` lead to.
     pub fn deliver(&self, report: Report) -> Outcome {
         self.output.write(&report.redacted(self.identify)?)?;
         let is_met = (self.goals.is_empty() || report.meets_goals(self.all_devices))
@@ -62,8 +61,19 @@ impl ReportOptions {
     }
 }
 
-pub fn database(folder: Option<&PathBuf>, goals: &[Goal]) -> Result<Knowledge, Box<dyn Error>> {
-    let db = folder.map_or_else(|| Shelf::of_user().load(), |folder| Knowledge::load(Some(folder)))?;
-    goals.iter().try_for_each(|goal| goal.check(&db))?;
-    Ok(db)
+#[derive(clap::Args, Default)]
+pub struct DatabaseOption {
+    /// Use the compatibility database in this folder, not the built-in one
+    #[arg(id = "db", long, value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+}
+
+impl DatabaseOption {
+    /// Refuses a goal that the database does not know.
+    pub fn load(&self, goals: &[Goal]) -> Result<Knowledge, Box<dyn Error>> {
+        let named = self.folder.as_ref();
+        let db = named.map_or_else(|| Shelf::of_user().load(), |folder| Knowledge::load(Some(folder)))?;
+        goals.iter().try_for_each(|goal| goal.check(&db))?;
+        Ok(db)
+    }
 }

@@ -32,8 +32,8 @@ pub fn run(Args { report, reassess, options }: Args) -> Outcome {
     }
     let mut report = Report::open(&report)?;
     let goals = if options.goals.is_empty() { report.goals.clone() } else { options.goals.clone() };
-    if reassess || options.db.is_some() || goals != report.goals || options.models.are_given() {
-        let db = super::options::database(options.db.as_ref(), &goals)?;
+    if reassess || options.db.folder.is_some() || goals != report.goals || options.models.are_given() {
+        let db = options.db.load(&goals)?;
         report.reassess(&db, &goals);
         report = report.with_estimates(&db, &options.workloads(&db)?)?;
     }

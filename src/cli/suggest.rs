@@ -1,6 +1,5 @@
 //! `infercheck suggest`.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::slice;
 
@@ -9,7 +8,7 @@ use strum::VariantArray;
 use super::check::scan;
 use super::lookup::OsOption;
 use super::model_options::ModelOptions;
-use super::options::database;
+use super::options::DatabaseOption;
 use super::outcome::Outcome;
 use super::output::Output;
 use crate::assess::Goal;
@@ -63,9 +62,8 @@ pub struct Args {
     /// List at most this many; 0 lists all [default: 15 as text, otherwise all]
     #[arg(long, value_name = "COUNT")]
     limit: Option<usize>,
-    /// Use the compatibility database in this folder, not the built-in one
-    #[arg(long, value_name = "DIR")]
-    db: Option<PathBuf>,
+    #[command(flatten)]
+    db: DatabaseOption,
     #[command(flatten)]
     models: ModelOptions,
     #[command(flatten)]
@@ -75,7 +73,7 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let is_text = args.output.format()? == Format::Text;
     let goal = args.goal.unwrap_or_else(|| Goal::runtime(USUAL_RUNNER));
-    let db = database(args.db.as_ref(), slice::from_ref(&goal))?;
+    let db = args.db.load(slice::from_ref(&goal))?;
     let workloads = args.models.workloads(&db, &args.output)?;
     if let Some((kind, goal_kind)) = args.kind.zip(goal.kind).filter(|(a, b)| a != b) {
         return Err(

@@ -177,6 +177,7 @@ impl Tried<'_> {
     fn suggestion(&self, wish: &Wish, db: &Knowledge) -> Option<Suggestion> {
         let (verdict, device) = self.verdicts(wish).find(|(verdict, _)| verdict.status == Status::Works)?;
         let need = |what: &str| verdict.requires.iter().find(|need| need.what == what);
+        let settings = verdict.requires.iter().filter(|need| need.what == "firmware-setting");
         // Built-in graphics have the bandwidth, the power and the price of their processor or board.
         let cpu = self.assessment.devices.iter().find(|it| it.kind == Kind::Cpu);
         let sold = cpu
@@ -206,6 +207,7 @@ impl Tried<'_> {
             official: verdict.official,
             build: verdict.build.clone().filter(|_| verdict.application.is_none()),
             variant: verdict.variant.as_ref().map(|variant| variant.name.clone()),
+            firmware_settings: settings.map(|need| need.name.clone()).collect(),
             min_kernel: need("kernel").and_then(|kernel| kernel.min.clone()),
             driver: need("driver").map(|driver| [&driver.name].into_iter().chain(&driver.min).join(" ")),
         })

@@ -27,7 +27,7 @@ pub struct Suggestion {
     pub bandwidth_gb_s: Option<u32>,
     pub watts: Option<u32>,
     pub launch_price_usd: Option<u32>,
-    /// `Expected to work, with the legacy driver`.
+    /// `Expected to work, but only with an older driver`.
     pub label: String,
     pub official: bool,
     pub build: Option<BuildId>,
@@ -36,6 +36,9 @@ pub struct Suggestion {
     pub variant: Option<String>,
     pub min_kernel: Option<String>,
     pub driver: Option<String>,
+    /// What the motherboard has to offer, such as Resizable BAR.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub firmware_settings: Vec<String>,
     /// One for each language model that was asked about.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub estimates: Vec<Estimate>,

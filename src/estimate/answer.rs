@@ -24,10 +24,12 @@ pub struct Estimate<'a> {
     pub max_context: Option<u32>,
     /// The least changes that make it fit, or fit better. Each does so by itself.
     pub nearest: Vec<(Change, Fit)>,
-    /// Set if it would run better once the runtime's faults are mended.
+    /// Set if it would run better once the runtime's faults are fixed.
     pub after_a_fix: Option<Outcome>,
     /// Set if it would run better on GPUs of which it is not known whether the runtime works on them.
     pub if_gpus_work: Option<Outcome>,
+    /// Set if it needs the CPU, and it is not known whether the runtime works there. The fit is then unknown.
+    pub if_cpu_works: Option<Outcome>,
     pub higher_limit: Option<HigherLimit<'a>>,
     pub doubts: Vec<Doubt<'a>>,
 }
@@ -54,7 +56,6 @@ pub enum Doubt<'a> {
     NothingSeen,
     SizeUnknown(DeviceKey),
     RuntimeFailsOnCpu,
-    RuntimeUnknownOnCpu,
     SlowerThanCpu(DeviceKey),
     /// This card works, but is not used beside those of another maker.
     OtherMaker(DeviceKey),
@@ -78,7 +79,7 @@ pub fn estimate<'a>(rig: &Rig<'a>, workload: &'a Workload) -> Estimate<'a> {
     if outcome.fit == Fit::No && if_gpus_work.is_some() {
         outcome.fit = Fit::Unknown;
     }
-    Estimate {
+    let mut estimate = Estimate {
         workload,
         max_context,
         nearest: nearest(rig, workload, outcome.fit, max_context),
@@ -87,8 +88,14 @@ pub fn estimate<'a>(rig: &Rig<'a>, workload: &'a Workload) -> Estimate<'a> {
         higher_limit: higher_limit(rig, &demand)
             .filter(|it| !rig.has_a_card() && is_better(&it.outcome, &outcome)),
         doubts: doubts(rig, &outcome),
+        if_cpu_works: None,
         outcome,
+    };
+    if rig.host.status_is_supposed && matches!(estimate.outcome.fit, Fit::Split | Fit::Cpu) {
+        estimate.if_cpu_works = Some(estimate.outcome.clone());
+        (estimate.outcome.fit, estimate.outcome.speeds) = (Fit::Unknown, None);
     }
+    estimate
 }
 
 /// How a model would run on one device, once the runtime works there.
@@ -169,10 +176,10 @@ fn nearest(rig: &Rig<'_>, workload: &Workload, fit: Fit, max_context: Option<u32
 
 /// The outcome if the runtime worked on the devices that have this status, provided that it is better.
 fn if_working(status: Status, rig: &Rig<'_>, demand: &Demand<'_>, now: &Outcome) -> Option<Outcome> {
-    let mut mended = rig.clone();
-    let statuses = mended.gpus.iter_mut().map(|gpu| &mut gpu.status).chain([&mut mended.host.status]);
+    let mut fixed = rig.clone();
+    let statuses = fixed.gpus.iter_mut().map(|gpu| &mut gpu.status).chain([&mut fixed.host.status]);
     let changed = statuses.filter(|it| **it == status).map(|it| *it = Status::Works).count();
-    let then = (changed > 0).then(|| mended.best_outcome(demand))?;
+    let then = (changed > 0).then(|| fixed.best_outcome(demand))?;
     is_better(&then, now).then_some(then)
 }
 
@@ -224,13 +231,14 @@ fn doubts<'a>(rig: &Rig<'a>, outcome: &Outcome) -> Vec<Doubt<'a>> {
         if outcome.fit.runs() && rig.host.pace.is_none() {
             doubts.push(if rig.host.lacks_avx2 { Doubt::NoAvx2 } else { Doubt::BandwidthUnknown(CPU) });
         }
-        doubts.extend((rig.host.status != Status::Works).then_some(Doubt::RuntimeFailsOnCpu));
-        doubts.extend(
-            (rig.host.status_is_supposed && outcome.fit.runs()).then_some(Doubt::RuntimeUnknownOnCpu),
-        );
+        if rig.host.status != Status::Works {
+            doubts.push(Doubt::RuntimeFailsOnCpu);
+        }
     }
     if outcome.fit != Fit::Gpu || used().any(|(_, gpu)| gpu.sharing.is_some()) {
-        doubts.extend(rig.host.memory_is_assumed.then_some(Doubt::MemoryAssumed));
+        if rig.host.memory_is_assumed {
+            doubts.push(Doubt::MemoryAssumed);
+        }
         if outcome.speeds.is_some_and(|speeds| speeds.basis != SpeedBasis::Measured) {
             doubts.extend(match (rig.host.bandwidth_is_assumed, rig.host.has_fixed_memory) {
                 (true, _) => Some(Doubt::BandwidthAssumed),

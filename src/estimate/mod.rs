@@ -1,7 +1,7 @@
 //! Says whether a language model fits a machine, and how fast it runs there. Like `assess`, it is pure and yields
 //! values only.
 //!
-//! [`rig`] reduces the machine to rooms and bandwidths, and [`demand`] cuts the model into pieces. [`placement`]
+//! [`rig`] finds each device's free memory and bandwidth, and [`demand`] cuts the model into pieces. [`placement`]
 //! shares the pieces out, [`speed`] times them, and [`outcome`] picks the best set of devices. [`answer`] then
 //! tries what a change would bring.
 
@@ -23,7 +23,7 @@ pub use demand::MIB;
 pub use outcome::{Fit, Outcome, Share};
 pub use rig::{ASSUMED_GB_S, ASSUMED_MEMORY_GIB, Rig};
 #[cfg(feature = "gui")]
-pub use runner::runs_models;
+pub use runner::{RUNNERS, runs_models};
 pub use runner::{USUAL_RUNNER, runner};
 pub use speed::{Speed, SpeedBasis};
 pub use workload::{LONGEST_CONTEXT, USUAL_CONTEXT, Workload};

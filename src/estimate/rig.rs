@@ -132,7 +132,7 @@ impl<'a> Rig<'a> {
                 .is_some_and(|it| it.board.is_some() || it.most_gib.is_some()),
         };
         let gpus = diagnosis.devices.iter().filter(|device| device.key.kind == Kind::Gpu);
-        // A name such as TITAN X stands for several chips, and the buyer may get the least of them.
+        // A name such as TITAN X stands for several chips, and the buyer may get the one with the least memory.
         let gpus = gpus.sorted_by_key(|device| (device.variant_of, device.variant_of.and(device.memory_mib)));
         let gpus = gpus.dedup_by(|a, b| a.variant_of.is_some() && a.variant_of == b.variant_of);
         let gpus = gpus.filter_map(|it| {
@@ -149,7 +149,8 @@ impl<'a> Rig<'a> {
 }
 
 impl<'a> Survey<'_, 'a> {
-    /// A guess is made only for a CPU that is yet to be chosen, and for a scanned one, whose cores also limit it.
+    /// The bandwidth is guessed in two cases only: for a CPU that the buyer has yet to choose, and for a scanned one,
+    /// where the number of its cores keeps the guess from being far too high.
     fn system_bandwidth(&self) -> Option<u32> {
         let machine = self.cx.machine;
         let may_assume =

@@ -5,7 +5,7 @@ use crate::machine::Kind;
 
 pub const USUAL_RUNNER: &str = "llama-cpp";
 /// The programs that are built on llama.cpp, and so have its needs. A scan can find the first two.
-const RUNNERS: [&str; 3] = [USUAL_RUNNER, "ollama", "lm-studio"];
+pub const RUNNERS: [&str; 3] = [USUAL_RUNNER, "ollama", "lm-studio"];
 
 pub fn runs_models(goal: &Goal) -> bool {
     RUNNERS.contains(&&*goal.runtime)

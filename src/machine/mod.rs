@@ -34,7 +34,7 @@ pub use symptom::*;
 pub use system::*;
 pub use version::Version;
 
-/// Where the facts came from. It is for the reader: what a fact's silence means is part of that fact.
+/// Where the facts came from. Each fact records for itself whether it is absent or was not looked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Origin {

@@ -20,7 +20,7 @@ pub struct Loader {
     pub kind: Option<LoaderKind>,
 }
 
-/// The two loaders heed different environment variables.
+/// The two loaders read different environment variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum LoaderKind {

@@ -24,6 +24,7 @@ mod prefix;
 #[cfg(test)]
 mod properties;
 mod readers;
+mod requirements;
 mod rows;
 mod subject;
 #[cfg(feature = "gui")]
@@ -84,6 +85,7 @@ pub struct Reading {
     has_unread_lines: bool,
     /// It holds the output of a collection command.
     is_collected: bool,
+    requirements: Option<requirements::Requirements>,
     gaps: Vec<Gap>,
 }
 
@@ -136,9 +138,17 @@ pub fn read(text: &str, db: &Knowledge) -> Result<Reading, PasteError> {
     if clues.iter().all(says_nothing) {
         return Err(PasteError::NothingRecognised);
     }
-    let has_unread_lines = gaps.iter().any(Option::is_some) || trouble::may_be_told_in(&lines, &dictionary);
+    let requirements = requirements::Requirements::of(text);
+    let has_unread_lines = gaps.iter().any(Option::is_some)
+        || (requirements.is_none() && trouble::may_be_told_in(&lines, &dictionary));
     let is_collected = lines.iter().any(|line| line.is_collected);
-    Ok(Reading { clues, has_unread_lines, is_collected, gaps: gaps.into_iter().flatten().collect() })
+    Ok(Reading {
+        clues,
+        has_unread_lines,
+        is_collected,
+        requirements,
+        gaps: gaps.into_iter().flatten().collect(),
+    })
 }
 
 fn read_rows(rows: &[Row<'_>], dictionary: &Dictionary<'_>) -> (Vec<Line>, Vec<Vec<Clue>>) {
@@ -209,6 +219,9 @@ impl Reading {
             self.has_unread_lines || clues.iter().any(|clue| is_an_error(clue, self.is_collected, db));
         let mut machine = build::machine(chosen, tells_of_trouble, db);
         machine.gaps.extend(self.gaps.iter().cloned());
+        if let Some(requirements) = &self.requirements {
+            requirements.choose_builds(&mut machine, db);
+        }
         // Until the user has picked a machine, the parts of the other machines are offered as alternatives to
         // this one's.
         let rivals = if corrections.machine == 0 { &clues } else { &chosen.clues };

@@ -10,7 +10,7 @@ mod fleets;
 #[cfg(target_os = "linux")]
 mod forgetting;
 #[cfg(target_os = "linux")]
-mod machines;
+pub mod machines;
 #[cfg(target_os = "linux")]
 mod other_devices;
 mod same_as_scan;

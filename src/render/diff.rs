@@ -124,8 +124,12 @@ fn row(alike: &[&Change]) -> Option<Vec<Cell>> {
         _ => first.subject.clone(),
     };
     let ids = words::id_ranges(alike.iter().filter_map(|change| change.device.as_deref()));
-    let cell =
-        |state: &State| Cell { text: state.text.clone(), status: state.status, note: state.note.clone() };
+    let cell = |state: &State| Cell {
+        text: state.text.clone(),
+        status: state.status,
+        note: state.note.clone(),
+        certainty: None,
+    };
     let mut after = cell(&first.after);
     if let Some(trend) = first.trend.filter(|_| first.area == Area::Benchmark) {
         after.status = Some(if trend == Trend::Better { Status::Works } else { Status::Unsupported });

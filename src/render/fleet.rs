@@ -3,6 +3,7 @@
 use super::format::{Document, Format};
 use super::page::{Block, Card, Cell, Line, Page, Section, Table};
 use super::report::steps::{fix_lines, status_of};
+use crate::assess::Status;
 use crate::compare::fleet::{Fleet, GoalOutcome, Member, SharedFault};
 use crate::steps::grouped;
 use crate::wording::steps::advice_label;
@@ -64,7 +65,9 @@ impl Document for Fleet {
 impl GoalOutcome {
     pub fn cell(&self) -> Cell {
         let (status, text, note) = self.in_brief();
-        Cell::status(status, text).with_note(note)
+        Cell::status(status, text)
+            .with_certainty(self.certainty.filter(|_| status == Status::Works))
+            .with_note(note)
     }
 }
 
@@ -119,7 +122,7 @@ impl Fleet {
             let status = status_of(*finding.severity).filter(|_| !optional);
             let example = machines.first().filter(|_| machines.len() > 1).map(|name| format!("as on {name}"));
             let note = words::list(finding.cause.iter().map(ToString::to_string).chain(example));
-            Card::new(Cell { text: finding.title.clone(), status, note })
+            Card::new(Cell { text: finding.title.clone(), status, note, certainty: None })
                 .field("Why", [Line::text(&finding.reason)])
                 .field("Machines", [Line::text(names(machines.iter(), most))])
                 .field(advice_label(fault.topic()), fix_lines(&finding.fix, &mut Said::default()))

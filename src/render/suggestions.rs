@@ -78,7 +78,12 @@ pub fn order_title(order: Order) -> &'static str {
 pub fn needs(suggestion: &Suggestion) -> String {
     let kernel = suggestion.min_kernel.as_ref().map(|kernel| format!("Linux {kernel} or later"));
     let build = suggestion.build.as_ref().map(|build| format!("the {build} build"));
-    list([kernel, suggestion.driver.clone(), build, suggestion.variant.clone()].into_iter().flatten())
+    let settings = suggestion.firmware_settings.iter().map(|name| format!("a motherboard with {name}"));
+    list(
+        settings.chain(
+            [kernel, suggestion.driver.clone(), build, suggestion.variant.clone()].into_iter().flatten(),
+        ),
+    )
 }
 
 impl Document for Suggestions {

@@ -16,13 +16,13 @@ use crate::wording::{Writer, models};
 /// A model that a report is to answer for.
 enum Asked {
     Anew(Workload),
-    /// Its file is not at hand, so its estimate and its steps stay as they are.
+    /// Its file is not available, so its estimate and its steps stay as they are.
     AsSaved(Box<Estimate>, Vec<Step>),
 }
 
 impl Report {
     /// The same report with an estimate for each workload, in the place of any that it had. If it has no goal and
-    /// tells of no trouble, the program that would run the models becomes its goal.
+    /// reports no problem, the program that would run the models becomes its goal.
     pub fn with_estimates(mut self, db: &Knowledge, workloads: &[Workload]) -> Result<Self, DbError> {
         if !workloads.is_empty() {
             let (library, goals) = (db.library()?, self.goals.clone());
@@ -97,16 +97,15 @@ impl Report {
             Some(all) => writer.on_many_models(&all),
             None => estimates.iter().map(|it| &it.summary).join(" "),
         };
-        let on_goals = &self.assessment.headline;
-        self.assessment.headline = match machine.has_trouble() {
-            true => format!("{on_goals} {on_models}"),
-            false if self.goals == [runner.clone()] && !is_a_list => on_models,
-            false if is_a_list && estimates.iter().all(|it| it.after_a_fix.is_none()) => on_models,
-            false if !self.goals.contains(&runner) => {
-                format!("{on_models} {} {on_goals}", writer.on_runner())
-            }
-            false => format!("{on_models} {on_goals}"),
+        let subject = steps::ModelQuestion {
+            has_trouble: machine.has_trouble(),
+            goals: &self.goals,
+            runner: &runner,
+            is_a_list,
+            would_gain_from_a_fix: estimates.iter().any(|it| it.after_a_fix.is_some()),
         };
+        self.assessment.headline =
+            writer.on_models_and_goals(subject.lead(), &on_models, &self.assessment.headline);
     }
 
     /// Makes optional the steps that would do nothing for these models.

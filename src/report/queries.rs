@@ -1,13 +1,14 @@
 //! Finding things in a saved assessment. Its positions and ids come from a file, so any may lead nowhere.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use itertools::Itertools;
 
 use super::format1::{About, Assessment, Device, Finding, Fix, Open, PublishedTime, Snippet, Step, Verdict};
 use super::saved::Report;
-use crate::assess::{Goal, Qualifier, Status};
+use crate::assess::{Certainty, Goal, Qualifier, Status};
 use crate::machine::Kind;
 use crate::steps::{self, DeviceOutline, StepKind, Topic, VerdictOutline};
 use crate::wording::{self, needs};
@@ -37,6 +38,21 @@ impl Assessment {
         };
         let runtimes = step.runtimes.iter().map(|id| &**id).filter(|_| step.applications.is_empty());
         step.applications.iter().map(String::as_str).chain(runtimes).map(name).collect()
+    }
+
+    /// The steps that the window and the web page show at once, and those that they fold away.
+    pub fn next_steps_and_others(&self) -> (&[Step], &[Step]) {
+        let in_view = match self.steps.iter().take(2).map(Step::topic).collect_vec()[..] {
+            [] => 0,
+            // A warning that something cannot work must not hide the thing that can be done.
+            [Topic::NoFix, Topic::ToFix | Topic::ToFindOut] => 2,
+            _ => usize::from(!self.steps[0].is_optional()),
+        };
+        self.steps.split_at(in_view)
+    }
+
+    pub fn title_of_folded(&self, steps: &[Step]) -> String {
+        wording::steps::tally(steps.iter().map(|step| (step.topic(), self.runtime_names(step))))
     }
 
     pub fn qualifier(&self, verdict: &Verdict) -> Qualifier {
@@ -69,6 +85,17 @@ impl Assessment {
         let mut rows = self.verdicts_by_goal();
         rows.sort_by_key(|row| (row[0].goal, steps::place_by_installation(row[0].installed)));
         rows
+    }
+
+    /// The same rows in two parts. The second has the runtimes that nobody asked about, that are not installed and
+    /// that no device here can run, such as TensorRT without an NVIDIA card. Views fold those away.
+    pub fn rows_in_view_and_ruled_out(&self) -> (Vec<Vec<&Verdict>>, Vec<Vec<&Verdict>>) {
+        let is_no_news = |it: &&Verdict| {
+            it.goal.is_none() && it.installed != Some(true) && it.shown_status() >= Status::Unsupported
+        };
+        let (ruled_out, in_view): (Vec<_>, Vec<_>) =
+            self.verdict_rows().into_iter().partition(|row| row.iter().all(is_no_news));
+        if in_view.is_empty() { (ruled_out, in_view) } else { (in_view, ruled_out) }
     }
 
     pub(super) fn device_positions(&self) -> HashMap<&str, usize> {
@@ -176,6 +203,11 @@ impl Report {
 
     /// For a scanned machine, the first thing that is wanted of a GPU and that only another card could do.
     pub fn goal_for_a_new_card(&self) -> Option<Goal> {
+        self.goal_for_other_hardware().filter(|_| self.machine.is_whole())
+    }
+
+    /// The same for any machine, such as one that is known only from a pasted text.
+    pub fn goal_for_other_hardware(&self) -> Option<Goal> {
         let assessment = &self.assessment;
         let refusals = || assessment.steps.iter().filter(|step| step.kind == StepKind::Instead);
         let needs_a_card = |row: &Vec<&Verdict>| {
@@ -184,8 +216,7 @@ impl Report {
                 row[0].goal.is_some() || refusals().any(|step| step.runtimes.contains(&row[0].runtime));
             is_wanted && best >= Some(Status::Unsupported) && row.iter().any(|it| it.kind == Kind::Gpu)
         };
-        let row =
-            assessment.verdict_rows().into_iter().find(needs_a_card).filter(|_| self.machine.is_whole())?;
+        let row = assessment.verdict_rows().into_iter().find(needs_a_card)?;
         let asked = row[0].goal.and_then(|position| self.goals.get(position)).cloned();
         Some(Goal { kind: Some(Kind::Gpu), ..asked.unwrap_or_else(|| Goal::runtime(row[0].subject())) })
     }
@@ -228,6 +259,10 @@ impl Verdict {
         if self.up_to.is_some() { Status::Fixable } else { *self.status }
     }
 
+    pub fn certainty(&self) -> Option<Certainty> {
+        self.qualifier_on(None).certainty(*self.status)
+    }
+
     /// `Python 3.11 to 3.14`, and so on.
     pub fn needs(&self) -> impl Iterator<Item = String> {
         self.requires.iter().map(|it| {
@@ -239,6 +274,21 @@ impl Verdict {
     /// The label, or the bare status if a report has none.
     pub fn shown_label(&self) -> String {
         if self.label.is_empty() { self.status.to_string() } else { self.label.clone() }
+    }
+
+    /// For a cell, which has no room for "but only with an older driver". A star marks an extrapolated answer.
+    #[cfg(feature = "gui")]
+    pub fn brief_label(&self, device: Option<&Device>, is_roomy: bool) -> String {
+        if let Some(last) = &self.up_to {
+            return wording::labels::up_to(last);
+        }
+        let (status, qualifier) = (*self.status, self.qualifier_on(device));
+        let label = if is_roomy { wording::labels::plain_label } else { wording::labels::short_label };
+        format!(
+            "{}{}",
+            label(status, qualifier),
+            if qualifier.warns_of_extrapolation(status) { "*" } else { "" }
+        )
     }
 
     /// What its findings do not say. The summary is that of the first finding, unless the runtime works. An
@@ -261,6 +311,13 @@ impl Verdict {
             release_is_extrapolated: self.extrapolated && !device_is_extrapolated,
             device_is_extrapolated,
         }
+    }
+}
+
+impl<'a> DeviceGroup<'a> {
+    /// The verdict that gets furthest, which says the most about the device itself.
+    pub fn best(&self) -> Option<&'a Verdict> {
+        self.verdicts.iter().copied().min_by_key(|verdict| (*verdict.status, Reverse(*verdict.basis)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Puts one estimate and its steps in the form that a report holds.
 
 use super::format1::{Estimate, MemoryUse, Nearest, Open, Prospect, Step};
-use crate::assess::{Goal, Severity, Status};
+use crate::assess::{Certainty, Goal, Severity, Status};
 use crate::estimate::{self, Change, Fit, MIB, Outcome, Share, Speed, Workload};
 use crate::model::Library;
 use crate::steps::ModelStep;
@@ -70,7 +70,7 @@ impl Estimate {
             cache_type: if let Change::CacheType(kind) = change { kind } else { *cache_type }.into(),
             fit: fit.into(),
         };
-        let mended = estimate.after_a_fix.as_ref().or(estimate.higher_limit.as_ref().map(|it| &it.outcome));
+        let fixed = estimate.after_a_fix.as_ref().or(estimate.higher_limit.as_ref().map(|it| &it.outcome));
         Self {
             model: model.name.clone(),
             from_disk: model.is_from_disk,
@@ -89,7 +89,7 @@ impl Estimate {
             prompt: outcome.speeds.map(|speeds| rounded(speeds.prompt)),
             speed_basis: outcome.speeds.map(|speeds| Open::from(speeds.basis)),
             nearest: estimate.nearest.iter().map(nearest).collect(),
-            after_a_fix: mended.map(|it| Prospect { fit: it.fit.into(), generate: generate(it) }),
+            after_a_fix: fixed.map(|it| Prospect { fit: it.fit.into(), generate: generate(it) }),
             summary: writer.on_estimate(estimate),
             notes: writer.notes_on_estimate(estimate),
             sources: writer.cx.db.urls(&model.sources),
@@ -112,6 +112,11 @@ impl Estimate {
             Fit::Unknown => Status::Unknown,
             Fit::No => Status::Unsupported,
         }
+    }
+
+    /// A model's fit is worked out, and never proven by a run.
+    pub fn certainty(&self) -> Option<Certainty> {
+        (self.status() == Status::Works).then_some(Certainty::Estimated)
     }
 
     /// All that it needs, against the memory of its GPUs or, where it uses none, against the system's.

@@ -1,5 +1,7 @@
 //! What the headline says. `wording` has one template for each kind of statement.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::about::Question;
@@ -53,6 +55,8 @@ pub enum Outcome {
     Likely(Cause),
     /// A card that is too old and one that is too new give the same error.
     DependsOnCard,
+    /// The text reports no problem, and names no GPU.
+    CardNotNamed,
     /// The runtime finds the device, and the text shows no failure.
     FindsDevice,
     /// The text shows no error, and the runtime supports the device.
@@ -104,7 +108,7 @@ pub fn lead<'d>(
     plan: &Plan,
 ) -> Vec<Statement<'d>> {
     let about = &plan.about;
-    let trouble = || on_trouble(diagnosis, plan);
+    let trouble = || on_trouble(diagnosis, plan, question.machine.has_trouble());
     if let Some(statement) = trouble().filter(|_| question.machine.has_trouble()) {
         return vec![statement];
     }
@@ -113,17 +117,23 @@ pub fn lead<'d>(
     if !question.goals.is_empty() {
         let asked = question.goals.iter().map(|goal| goal.runtime.clone()).unique();
         let not_run = asked.filter(|id| question.machine.was_not_run(id)).collect_vec();
-        statements.extend((!not_run.is_empty()).then_some(Statement::NotRun(not_run)));
+        if !not_run.is_empty() {
+            statements.push(Statement::NotRun(not_run));
+        }
         let by_goal = grouped(verdicts(), |verdict| verdict.goal);
         statements.extend(by_goal.into_iter().flat_map(|verdicts| on_runtime(verdicts)));
     } else if outline.has_application() {
         statements.extend(on_runtime(verdicts().filter(|verdict| verdict.deployment.is_some()).collect()));
+    } else if let Some(named) = several_named_runtimes(diagnosis, question) {
+        statements.extend(named.into_iter().flat_map(on_runtime).take(MAX_STATEMENTS));
     } else if let Some(runtime) = &about.runtime {
         let verdicts = verdicts().filter(|verdict| verdict.release.runtime.id == *runtime);
         statements.extend(on_runtime(verdicts.collect()));
     } else {
         let has_cpu_alone = diagnosis.devices.iter().all(|device| device.key.kind == Kind::Cpu);
-        statements.extend((has_cpu_alone && question.machine.pci_bus.was_read()).then_some(Statement::NoGpu));
+        if has_cpu_alone && question.machine.pci_bus.was_read() {
+            statements.push(Statement::NoGpu);
+        }
         statements.extend(overview(diagnosis, outline, plan, question.machine.is_whole()));
     }
     // These statements would only repeat the title of the first step.
@@ -141,7 +151,24 @@ pub fn lead<'d>(
     statements
 }
 
-fn on_trouble<'d>(diagnosis: &'d Diagnosis<'d>, Plan { about, steps, .. }: &Plan) -> Option<Statement<'d>> {
+/// A text such as a requirements.txt asks about every runtime that it names. Gives the verdicts of each on the GPUs
+/// and accelerators, with the worst news first.
+fn several_named_runtimes<'d>(
+    diagnosis: &'d Diagnosis<'d>,
+    question: Question<'_>,
+) -> Option<Vec<Vec<&'d Verdict<'d>>>> {
+    let is_named = |it: &&Verdict<'_>| question.machine.software.runtime(&it.release.runtime.id).is_some();
+    let on_accelerators = diagnosis.verdicts.iter().filter(|it| it.device.is_some() && it.kind != Kind::Cpu);
+    let mut by_runtime = grouped(on_accelerators.filter(is_named), |it| it.release.runtime);
+    by_runtime.sort_by_key(|verdicts| Reverse(verdicts.iter().map(|it| it.status).min()));
+    (question.is_a_paste() && by_runtime.len() > 1).then_some(by_runtime)
+}
+
+fn on_trouble<'d>(
+    diagnosis: &'d Diagnosis<'d>,
+    Plan { about, steps, .. }: &Plan,
+    has_trouble: bool,
+) -> Option<Statement<'d>> {
     let (step, &first) = steps.first().and_then(|step| Some((step, step.findings.first()?)))?;
     let finding = &diagnosis.findings[first];
     let in_focus = focus::verdicts(diagnosis, about);
@@ -151,6 +178,7 @@ fn on_trouble<'d>(diagnosis: &'d Diagnosis<'d>, Plan { about, steps, .. }: &Plan
         (StepKind::Program, ..) => Outcome::InTheProgram,
         (StepKind::Fix, _, Some(cause)) => Outcome::Fixable(cause),
         (StepKind::Instead, _, Some(cause)) => Outcome::BeyondFixing(cause),
+        (_, Problem::NoneSeen, _) if !has_trouble => Outcome::CardNotNamed,
         (_, Problem::NoCauseShown { runtime_finds_device: true }, _) => Outcome::FindsDevice,
         (_, Problem::NoCauseShown { .. }, _) if finding.suspicion.is_none() => {
             let is_supported = verdict.is_some_and(|verdict| verdict.is_covered) && about.runtime.is_some();

@@ -17,7 +17,9 @@ pub use about::{About, Question};
 pub use devices::{DeviceGroup, device_groups};
 pub use grouping::{distinct, grouped, place_by_installation};
 pub use lead::{Naming, Outcome, Outlook, Statement, lead};
-pub use models::{MOST_MODELS_IN_DETAIL, ModelStep, is_beside_the_models, place_among};
+pub use models::{
+    MOST_MODELS_IN_DETAIL, ModelLead, ModelQuestion, ModelStep, is_beside_the_models, place_among,
+};
 pub use outline::{DeviceOutline, FindingOutline, Outline, VerdictOutline};
 pub use plan::plan;
 pub use step::{Step, StepKind, Topic};

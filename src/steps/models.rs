@@ -1,7 +1,7 @@
 //! The steps that an estimate for a model leads to.
 
 use super::step::StepKind;
-use crate::assess::DeviceKey;
+use crate::assess::{DeviceKey, Goal};
 use crate::estimate::{Estimate, HigherLimit};
 use crate::machine::Kind;
 
@@ -31,6 +31,44 @@ impl ModelStep<'_> {
         match self {
             Self::RaiseLimit(_) => "raise-memory-limit",
             Self::Shrink => "shrink-model",
+        }
+    }
+}
+
+/// What was asked, beside the models themselves.
+pub struct ModelQuestion<'a> {
+    pub has_trouble: bool,
+    pub goals: &'a [Goal],
+    /// The program that would run the models.
+    pub runner: &'a Goal,
+    pub is_a_list: bool,
+    pub would_gain_from_a_fix: bool,
+}
+
+/// What the headline of a report with models speaks of, in order.
+pub enum ModelLead {
+    TroubleThenModels,
+    OnlyModels,
+    ModelsThenGoals,
+    /// The goals are other runtimes, so the headline has to say which program the estimates are for.
+    ModelsThenOtherGoals,
+}
+
+impl ModelQuestion<'_> {
+    pub fn lead(&self) -> ModelLead {
+        let says_it_all = if self.is_a_list {
+            !self.would_gain_from_a_fix
+        } else {
+            self.goals == std::slice::from_ref(self.runner)
+        };
+        if self.has_trouble {
+            ModelLead::TroubleThenModels
+        } else if says_it_all {
+            ModelLead::OnlyModels
+        } else if self.goals.contains(self.runner) {
+            ModelLead::ModelsThenGoals
+        } else {
+            ModelLead::ModelsThenOtherGoals
         }
     }
 }

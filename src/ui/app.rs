@@ -47,7 +47,7 @@ impl App {
         let db = Shelf::of_user().load();
         let trouble = db.as_ref().err().map(|error| format!("The built-in database is damaged: {error}"));
         let mut shared = Shared::new(ctx, Arc::new(db.unwrap_or_default()), Scan::default());
-        shared.goal = settings.goal.clone().filter(|goal| goal.check(&shared.db).is_ok());
+        shared.wanted.goal = settings.goal.clone().filter(|goal| goal.check(&shared.db).is_ok());
         shared.downloads.stores = Some(Stores::usual());
         let mut app = Self { keeper: Some(Keeper::new(settings)), trouble, ..Self::around(shared) };
         match report {
@@ -90,7 +90,7 @@ impl App {
         self.focus.follow(ui);
 
         if let Some(keeper) = &mut self.keeper {
-            keeper.observe(ui.ctx(), self.shared.goal.as_ref());
+            keeper.observe(ui.ctx(), self.shared.wanted.goal.as_ref());
         }
     }
 
@@ -99,8 +99,9 @@ impl App {
         // Someone who came to read a saved report need not have this machine's drivers loaded.
         if shared.page != Page::Saved {
             shared.scan.start_once(&shared.ctx, &shared.db);
+            shared.downloads.look(&shared.ctx, &shared.db);
         }
-        shared.scan.update(&shared.ctx, &shared.db, shared.goal.as_ref());
+        shared.scan.update(&shared.ctx, &shared.db, shared.wanted.goal.as_ref());
         self.saved.update(shared);
         self.screens.iter_mut().for_each(|(_, screen)| screen.update(shared));
     }

@@ -9,6 +9,8 @@ pub const SIZE: f32 = 16.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Icon {
+    /// A filled disc: a checked result was computed.
+    Proven,
     Check,
     Warning,
     Cross,
@@ -37,6 +39,7 @@ pub enum Icon {
     Export,
     ChevronRight,
     ChevronDown,
+    ChevronUp,
     Sun,
     Moon,
 }
@@ -47,6 +50,8 @@ enum Part {
     Arc(f32, f32, f32, f32, f32),
     Circle(f32, f32, f32),
     Dot(f32, f32),
+    /// Fills the whole icon. The parts after it are drawn in a colour that stands out on it.
+    Disc,
     /// Left, top, right, bottom.
     Box(f32, f32, f32, f32),
 }
@@ -54,9 +59,10 @@ enum Part {
 impl Icon {
     #[rustfmt::skip]
     fn parts(self) -> &'static [Part] {
-        use Part::{Arc, Box, Circle, Dot, Line};
+        use Part::{Arc, Box, Circle, Disc, Dot, Line};
         const RING: Part = Circle(8., 8., 6.5);
         match self {
+            Self::Proven => &[Disc, Line(&[(4.7, 8.2), (7.1, 10.6), (11.3, 5.7)])],
             Self::Check => &[RING, Line(&[(5., 8.2), (7.2, 10.4), (11., 5.9)])],
             Self::Warning => &[Line(&[(8., 14.), (1.3, 14.), (8., 2.), (14.7, 14.), (8., 14.)]), Line(&[(8., 6.2), (8., 9.8)]), Dot(8., 11.7)],
             Self::Cross => &[RING, Line(&[(5.5, 5.5), (10.5, 10.5)]), Line(&[(10.5, 5.5), (5.5, 10.5)])],
@@ -88,6 +94,7 @@ impl Icon {
             Self::Export => &[Line(&[(2.5, 9.5), (2.5, 13.5), (13.5, 13.5), (13.5, 9.5)]), Line(&[(8., 10.), (8., 2.5)]), Line(&[(5., 5.3), (8., 2.3), (11., 5.3)])],
             Self::ChevronRight => &[Line(&[(6., 4.), (10., 8.), (6., 12.)])],
             Self::ChevronDown => &[Line(&[(4., 6.), (8., 10.), (12., 6.)])],
+            Self::ChevronUp => &[Line(&[(4., 10.), (8., 6.), (12., 10.)])],
             Self::Sun => &[Circle(8., 8., 2.8), Dot(8., 1.8), Dot(8., 14.2), Dot(1.8, 8.), Dot(14.2, 8.), Dot(3.6, 3.6), Dot(12.4, 3.6), Dot(3.6, 12.4), Dot(12.4, 12.4)],
             Self::Moon => &[Arc(8., 8., 6., 5., 265.), Arc(11.5, 4.5, 4.7, 58., 212.)],
         }
@@ -97,11 +104,13 @@ impl Icon {
     pub fn paint(self, painter: &Painter, rect: Rect, colour: Color32) {
         let scale = rect.size().min_elem() / SIZE;
         let at = |x: f32, y: f32| rect.center() + (vec2(x, y) - Vec2::splat(SIZE / 2.0)) * scale;
-        let stroke = Stroke::new(1.4 * scale.sqrt(), colour);
+        let on_disc = if colour.intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE };
+        let stroke = Stroke::new(1.4 * scale.sqrt(), if self == Self::Proven { on_disc } else { colour });
         painter.extend(self.parts().iter().map(|part| match *part {
             Part::Line(points) => Shape::line(points.iter().map(|&(x, y)| at(x, y)).collect(), stroke),
             Part::Arc(x, y, radius, from, to) => arc(at(x, y), radius * scale, from, to, stroke),
             Part::Circle(x, y, radius) => arc(at(x, y), radius * scale, 0.0, 360.0, stroke),
+            Part::Disc => Shape::circle_filled(rect.center(), 7.5 * scale, colour),
             Part::Dot(x, y) => Shape::circle_filled(at(x, y), 0.95 * scale, colour),
             Part::Box(left, top, right, bottom) => {
                 let rect = Rect::from_min_max(at(left, top), at(right, bottom));

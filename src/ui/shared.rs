@@ -6,29 +6,29 @@ use std::sync::Arc;
 use eframe::egui::Context;
 
 use super::Page;
-use super::model_choice::{Downloads, ModelChoice};
+use super::model_choice::Downloads;
 use super::this_machine::Scan;
+use super::wanted::Wanted;
 use crate::assess::Goal;
 use crate::bench::Measurement;
 use crate::parts::Knowledge;
 use crate::report::{Conclusion, Report};
 
 pub struct Shared {
-    /// For starting a task where no `Ui` is at hand.
+    /// For starting a task where there is no `Ui`.
     pub ctx: Context,
     pub db: Arc<Knowledge>,
-    /// What the user wants to run; none stands for every runtime. It is remembered between runs.
-    pub goal: Option<Goal>,
-    pub model: ModelChoice,
+    /// Its goal is remembered between runs.
+    pub wanted: Wanted,
     pub downloads: Downloads,
-    /// Plan a purchase has yet to show the cards that would work in this machine.
-    pub wants_cards: bool,
+    /// Plan a purchase has yet to show its suggestions. It holds whether they are to be cards for this machine.
+    pub wants_suggestions: Option<bool>,
     pub(super) scan: Scan,
     pub(super) page: Page,
     /// Where closing the saved report leads.
     pub(super) opened_from: Page,
-    /// A file that the saved report's screen has yet to read.
-    pub(super) report_to_open: Option<PathBuf>,
+    /// A file that the saved report's screen has yet to read, and what to judge it for if not as it was saved.
+    pub(super) report_to_open: Option<(PathBuf, Option<Wanted>)>,
 }
 
 impl Shared {
@@ -37,10 +37,9 @@ impl Shared {
         Self {
             ctx: ctx.clone(),
             db,
-            goal: None,
-            model: ModelChoice::default(),
+            wanted: Wanted::default(),
             downloads: Downloads::default(),
-            wants_cards: false,
+            wants_suggestions: None,
             scan,
             page,
             opened_from: page,
@@ -67,18 +66,22 @@ impl Shared {
         self.ctx.request_repaint();
     }
 
-    /// Shows the cards for this machine that run the goal or, with none, that hold the picked model.
-    pub fn suggest_cards(&mut self, goal: Option<Goal>) {
+    /// Shows the parts that run the goal or, with none, that hold the picked model.
+    pub fn suggest(&mut self, goal: Option<Goal>, is_for_this_machine: bool) {
         if goal.is_some() {
-            self.model.pick(None);
+            self.wanted.model.pick(None);
         }
-        (self.goal, self.wants_cards) = (goal, true);
+        (self.wanted.goal, self.wants_suggestions) = (goal, Some(is_for_this_machine));
         self.go_to(Page::Plan);
     }
 
     /// Reads a saved report in the background, and shows it or why it cannot be read.
     pub fn open_report(&mut self, path: PathBuf) {
-        self.report_to_open = Some(path);
+        self.open_report_for(path, None);
+    }
+
+    pub fn open_report_for(&mut self, path: PathBuf, wanted: Option<Wanted>) {
+        self.report_to_open = Some((path, wanted));
         if self.page != Page::Saved {
             self.opened_from = self.page;
         }

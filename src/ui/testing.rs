@@ -52,7 +52,7 @@ pub fn harness(mut screen: Box<dyn Screen>, machine: Machine) -> Harness<'static
     harness_of(
         |ctx| shared(ctx, machine),
         move |ui, shared| {
-            shared.scan.update(&shared.ctx, &shared.db, shared.goal.as_ref());
+            shared.scan.update(&shared.ctx, &shared.db, shared.wanted.goal.as_ref());
             screen.update(shared);
             screen.show(ui, shared);
         },
@@ -97,11 +97,15 @@ pub fn choose(harness: &mut Harness<'_>, list: &str, choice: &str) {
     harness.run_steps(3);
 }
 
-/// Types into the list of models, and takes the first that is left.
-pub fn pick_model(harness: &mut Harness<'_>, typed: &str) {
-    harness.get_by_role_and_label(Role::Button, "Model").click();
+/// Types into the list of what to run, and takes the first entry that is left.
+pub fn pick(harness: &mut Harness<'_>, typed: &str) {
+    pick_from(harness, "What do you want to run?", typed);
+}
+
+pub fn pick_from(harness: &mut Harness<'_>, list: &str, typed: &str) {
+    harness.get_by_role_and_label(Role::Button, list).click_accesskit();
     harness.run_steps(3);
-    harness.get_by_label("Search the models").type_text(typed);
+    harness.get_by_label("Search what to run").type_text(typed);
     harness.run_steps(2);
     harness.key_press(eframe::egui::Key::Enter);
     harness.run_steps(3);

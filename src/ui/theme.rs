@@ -28,6 +28,8 @@ const SEMIBOLD: &str = "semibold";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
     Good,
+    /// A yes that is only an estimate.
+    Likely,
     Warning,
     Bad,
     Info,
@@ -52,6 +54,7 @@ pub struct Palette {
     pub accent_fill: Color32,
     pub on_accent: Color32,
     good: Color32,
+    likely: Color32,
     warning: Color32,
     bad: Color32,
     shadow: Color32,
@@ -77,6 +80,7 @@ const LIGHT: Palette = Palette {
     accent_fill: rgb(0x2f5be0),
     on_accent: rgb(0xffffff),
     good: rgb(0x0f7140),
+    likely: rgb(0x0a6a78),
     warning: rgb(0x935200),
     bad: rgb(0xb92a25),
     shadow: Color32::from_black_alpha(30),
@@ -97,6 +101,7 @@ const DARK: Palette = Palette {
     accent_fill: rgb(0x3b66e3),
     on_accent: rgb(0xffffff),
     good: rgb(0x55cf90),
+    likely: rgb(0x6cc9d8),
     warning: rgb(0xf2b552),
     bad: rgb(0xff8a80),
     shadow: Color32::from_black_alpha(110),
@@ -108,6 +113,7 @@ impl Palette {
     pub fn ink(&self, tone: Tone) -> Color32 {
         match tone {
             Tone::Good => self.good,
+            Tone::Likely => self.likely,
             Tone::Warning => self.warning,
             Tone::Bad => self.bad,
             Tone::Info => self.accent,
@@ -243,10 +249,23 @@ mod tests {
     }
 
     #[test]
+    fn the_html_report_has_the_same_colours() {
+        let css = include_str!("../../assets/templates/page.css");
+        for it in [LIGHT, DARK] {
+            let grounds = [("page", it.page), ("card", it.card), ("inset", it.inset), ("border", it.border)];
+            let inks = [("text", it.text), ("muted", it.muted), ("accent", it.accent)];
+            let tones = [("good", it.good), ("likely", it.likely), ("warning", it.warning), ("bad", it.bad)];
+            for (name, colour) in grounds.into_iter().chain(inks).chain(tones) {
+                assert!(css.contains(&format!("--{name}: {};", &colour.to_hex()[..7])), "{name}");
+            }
+        }
+    }
+
+    #[test]
     fn text_is_legible_on_every_ground_in_both_themes() {
         for palette in [LIGHT, DARK] {
             assert!(contrast(palette.on_accent, palette.accent_fill) >= 4.5);
-            for tone in [Tone::Good, Tone::Warning, Tone::Bad, Tone::Info, Tone::Neutral] {
+            for tone in [Tone::Good, Tone::Likely, Tone::Warning, Tone::Bad, Tone::Info, Tone::Neutral] {
                 for ground in
                     [palette.page, palette.card, palette.inset, palette.side_bar, palette.wash(tone)]
                 {

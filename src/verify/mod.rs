@@ -7,10 +7,12 @@ mod program;
 mod python;
 
 pub use error::VerifyError;
-use python::Event;
+pub use python::FollowUp;
+#[cfg(feature = "gui")]
+pub use python::is_run_in_python;
 #[cfg(test)]
 pub use python::job as python_job;
-pub use python::{FollowUp, is_run_in_python};
+use python::{Event, FollowUpAnswer};
 
 use crate::db::Database;
 use crate::machine::{Gap, Machine, Run, RunOutcome};
@@ -33,7 +35,7 @@ pub fn run_and_follow_up(
     follow_up: Option<&FollowUp>,
     cancel: &Cancel,
     mut on_run: impl FnMut(&Run),
-) -> Result<Vec<(usize, Result<serde_json::Value, String>)>, VerifyError> {
+) -> Result<Vec<(usize, FollowUpAnswer)>, VerifyError> {
     let (mut runs, mut answers) = (Vec::new(), Vec::new());
     let mut record = |event| match event {
         Event::Ran(run) => {

@@ -29,10 +29,13 @@ pub struct FollowUp<'a> {
     pub argument: Value,
 }
 
+/// What the follow-up answered, or why no answer came.
+pub type FollowUpAnswer = Result<Value, String>;
+
 pub enum Event {
     Ran(Run),
-    /// The follow-up's answer for the device of the last run, or why none came.
-    FollowedUp(Result<Value, String>),
+    /// For the device of the last run.
+    FollowedUp(FollowUpAnswer),
 }
 
 #[derive(Serialize)]
@@ -62,6 +65,7 @@ enum Reply {
     FollowedUp(Value),
 }
 
+#[cfg(feature = "gui")]
 pub fn is_run_in_python(runtime: &str) -> bool {
     RUNTIMES.contains(&runtime)
 }

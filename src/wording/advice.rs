@@ -1,4 +1,4 @@
-//! The words and commands for an action, as they suit the machine at hand.
+//! The words and commands for an action, as they suit the machine in question.
 
 use itertools::Itertools;
 
@@ -297,7 +297,9 @@ fn any_of(runtimes: &[Entry<'_, Runtime>]) -> String {
 
 fn other_drivers(asides: &[&Aside<'_>]) -> Option<String> {
     let name = |aside: &&Aside<'_>| match aside {
-        Aside::OtherDriver(driver, Availability::Withdrawn) => Some(format!("{} (withdrawn)", driver.name)),
+        Aside::OtherDriver(driver, Availability::Withdrawn) => {
+            Some(format!("{} (discontinued)", driver.name))
+        }
         Aside::OtherDriver(driver, _) => Some(driver.name.clone()),
         _ => None,
     };
@@ -309,9 +311,9 @@ fn aside(aside: &Aside<'_>) -> Option<String> {
     Some(match aside {
         // These share one sentence.
         Aside::OtherDriver(..) => return None,
-        Aside::ReinstallDriver => "Or reinstall the present driver.".to_owned(),
+        Aside::ReinstallDriver => "Or reinstall the driver that you have.".to_owned(),
         Aside::DriverMayNotCover => {
-            "The database does not list this device, so it cannot say whether that driver covers it."
+            "The database does not list this device, so it cannot say whether that driver supports it."
                 .to_owned()
         }
         Aside::DriverNeeded(driver) => format!("The driver that it needs is {}.", driver.name),
@@ -327,6 +329,6 @@ fn aside(aside: &Aside<'_>) -> Option<String> {
         }
         Aside::OtherRuntimes(runtimes) => format!("Or use today's {}.", any_of(runtimes)),
         Aside::CommandShowsMore(command) => format!("If that does not help, `{command}` shows more."),
-        Aside::AskAnOwner => "Before you buy, ask someone who has one.".to_owned(),
+        Aside::AskAnOwner => "No source settles this, so if you buy one, make sure that you can return it.".to_owned(),
     })
 }

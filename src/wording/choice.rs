@@ -138,7 +138,11 @@ impl Choice {
             (best.worst_first(), others().map(Prospect::worst_first).min().unwrap_or_default());
         let it = if self.goals.len() > 1 { "as many of them" } else { "it" };
         match ours.iter().zip(theirs).find(|(ours, theirs)| *ours != theirs).map(|(_, theirs)| theirs) {
-            None => "It has the shortest published time.".to_owned(),
+            None if others().all(|other| other.worst_first() == ours) => {
+                "It has the shortest published time.".to_owned()
+            }
+            // A candidate with less support may have a shorter time, and the table shows it.
+            None => "Of those with the best support, it has the shortest published time.".to_owned(),
             Some(Reach::Supported | Reach::Expected) => "It has the most official support.".to_owned(),
             Some(Reach::OlderRelease) => "The next best needs an older release.".to_owned(),
             Some(Reach::AfterAFix) => "The next best needs a fix first.".to_owned(),
@@ -147,7 +151,7 @@ impl Choice {
         }
     }
 
-    /// A sentence for each group of candidates that fare alike, the best first, and one for the times.
+    /// A sentence for each group of candidates with the same answers, the best first, and one for the times.
     pub fn reasons(&self) -> Vec<String> {
         let in_order =
             self.prospects.iter().filter(|_| !self.goals.is_empty()).sorted_by_key(|it| it.worst_first());
@@ -161,7 +165,7 @@ impl Choice {
             reasons.insert(1, format!("For {model}, the makers of {application} give {}.", and(times)));
         }
         if self.prospects.iter().any(|it| it.reaches.contains(&Reach::Expected)) {
-            reasons.push("\"Will run\" is the makers' word and counts for more than \"should run\", which is expected without it.".to_owned());
+            reasons.push("\"Will run\" means that the makers support the device. That counts for more than \"should run\", which means that it is only expected to work.".to_owned());
         }
         reasons.extend(self.winner().into_iter().flat_map(|winner| self.close_rivals(winner)));
         reasons.push(match self.models.is_empty() {

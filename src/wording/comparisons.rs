@@ -41,10 +41,14 @@ pub fn fleet(FleetTally { machines, goal, is_a_model, to_fix, odd, unread }: Fle
     format!("{lead}.{}", counts.map(sentence).concat())
 }
 
-/// `1 of 8 devices fixable`.
+/// `Needs a fix on 1 of 8 devices`.
 pub fn share_of_devices(some: usize, all: usize, status: Option<Status>) -> String {
-    let status = status.map(|status| format!(" {status}")).unwrap_or_default();
-    format!("{some} of {all} devices{status}")
+    let lead = match status {
+        Some(Status::Fixable) => "Needs a fix on ",
+        Some(_) => "Unknown on ",
+        None => "",
+    };
+    format!("{lead}{some} of {all} devices")
 }
 
 /// How many things of one sort differ between two reports.

@@ -21,14 +21,6 @@ pub(super) fn with_variant(deployment: &Deployment<'_>) -> String {
         .unwrap_or_default()
 }
 
-/// `, with its ONNX detector and the legacy driver`.
-pub(super) fn both(variant: &str, proviso: &str) -> String {
-    match proviso.strip_prefix(", with").filter(|_| !variant.is_empty()) {
-        Some(rest) => format!("{variant} and{rest}"),
-        None => format!("{variant}{proviso}"),
-    }
-}
-
 fn numbered(template: &str, deployment: &Deployment<'_>) -> String {
     fill(template, &vec![("number".to_owned(), deployment.number.to_string())], str::to_owned)
 }

@@ -17,10 +17,13 @@ impl<'a> Writer<'a> {
             Evidence::Identity { id: None, generation } => format!("The device is {generation}."),
             Evidence::FileHasCode(file) => format!("{} has code for {}.", file.path, list(&file.code)),
             Evidence::CompiledFor(code) => {
-                format!("It is compiled for {}.", code.iter().map(CompiledCode::compiler_name).join(", "))
+                format!(
+                    "The build has code for these GPU architectures: {}.",
+                    code.iter().map(CompiledCode::compiler_name).join(", ")
+                )
             }
             Evidence::MadeWithCuda(version) => format!("The build was made with CUDA {version}."),
-            Evidence::KnownBuilds(builds) => format!("It lists {}.", and(builds)),
+            Evidence::KnownBuilds(builds) => format!("The builds that it lists are {}.", and(builds)),
             Evidence::LessLikely(causes) => {
                 format!(
                     "Less likely: {}.",

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::deployment::{both, with_variant};
+use super::deployment::with_variant;
 use super::labels::{proviso, verb, with_driver};
 use super::names::runtime_title;
 use super::words::{and, capitalised};
@@ -68,11 +68,7 @@ impl Writer<'_> {
             return format!("{runtime} is known to run on {devices} only up to release {last}.");
         }
         let variant = deployment.map(with_variant).unwrap_or_default();
-        format!(
-            "{runtime} {} {devices}{}.",
-            verb(*status, *qualifier),
-            both(&variant, &proviso(*status, *qualifier))
-        )
+        format!("{runtime} {} {devices}{variant}{}.", verb(*status, *qualifier), proviso(*status, *qualifier))
     }
 }
 

@@ -5,7 +5,7 @@ use crate::db::Availability;
 
 pub const EXTRAPOLATED_MARK: &str = " (extrapolated)";
 
-/// `Expected to work, with the legacy driver`.
+/// `Expected to work, but only with an older driver`.
 pub fn label(status: Status, qualifier: Qualifier) -> String {
     format!("{}{}", plain_label(status, qualifier), proviso(status, qualifier))
 }
@@ -53,17 +53,23 @@ pub(super) fn support_verb(support: Support) -> &'static str {
     }
 }
 
-/// What follows the status: `, with the legacy driver (extrapolated)`.
+/// What follows the status: `, but only with an older driver (extrapolated)`.
 pub(super) fn proviso(status: Status, qualifier: Qualifier) -> String {
     let mark = if qualifier.warns_of_extrapolation(status) { EXTRAPOLATED_MARK } else { "" };
-    format!("{}{mark}", qualifier.driver.map_or("", with_driver))
+    // "Needs a fix, but only with an older driver" would read as if that driver were the fault.
+    let driver = match qualifier.driver {
+        Some(Availability::Legacy) if status != Status::Works => " (older drivers only)",
+        Some(Availability::Withdrawn) if status != Status::Works => " (discontinued drivers only)",
+        driver => driver.map_or("", with_driver),
+    };
+    format!("{driver}{mark}")
 }
 
 pub(super) fn with_driver(driver: Availability) -> &'static str {
     match driver {
         Availability::Current => "",
-        Availability::Legacy => ", with the legacy driver",
-        Availability::Withdrawn => ", with a withdrawn driver",
+        Availability::Legacy => ", but only with an older driver",
+        Availability::Withdrawn => ", but only with a discontinued driver",
     }
 }
 
@@ -76,7 +82,7 @@ pub fn basis(qualifier: Qualifier) -> String {
             Basis::Predicted => "Predicted from the database",
         }),
         qualifier.official.then_some("officially supported"),
-        qualifier.is_extrapolated().then_some("extrapolated from the nearest listed release or part"),
+        qualifier.is_extrapolated().then_some("estimated from a similar release or part"),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
@@ -84,8 +90,8 @@ pub fn basis(qualifier: Qualifier) -> String {
 pub fn life_stage(stage: LifeStage) -> &'static str {
     match stage {
         LifeStage::Current => "Current",
-        LifeStage::Legacy => "Legacy",
-        LifeStage::Dropped => "Dropped",
+        LifeStage::Legacy => "Older drivers only",
+        LifeStage::Dropped => "No longer supported",
     }
 }
 
@@ -114,5 +120,10 @@ pub fn times_published(application: &str, hardware: &str) -> String {
 }
 
 pub fn way_to_run(variant: &str, runtime: &str) -> String {
-    format!("Run it with {variant}. The runtime beneath is {runtime}.")
+    format!("Run it with {variant}, which computes with {runtime}.")
+}
+
+/// Heads the runtimes that are folded away: `Cannot run on this hardware: TensorRT and ROCm`.
+pub fn ruled_out<'a>(runtimes: impl IntoIterator<Item = &'a str>) -> String {
+    format!("Cannot run on this hardware: {}", super::words::and(runtimes))
 }

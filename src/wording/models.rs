@@ -11,6 +11,7 @@ use crate::estimate::{
 };
 use crate::machine::Kind;
 use crate::model::Caveat;
+use crate::steps::ModelLead;
 
 pub const KEPT_AS_SAVED: &str =
     "This estimate is as it was saved, because the report does not hold the model's file.";
@@ -71,7 +72,12 @@ impl Writer<'_> {
             .iter()
             .filter(|it| if on_gpus > 0 { it.outcome.fit == Fit::Gpu } else { it.outcome.fit.runs() });
         let Some(largest) = best.max_by_key(|it| it.workload.model.anatomy.parameters() as u64) else {
-            return format!("None of these {all} models is known to fit.");
+            return match estimates.iter().filter(|it| it.if_cpu_works.is_some()).count() {
+                0 => format!("None of these {all} models is known to fit."),
+                some => {
+                    format!("{} If it does, {some} of these {all} models would run.", self.on_unknown_cpu())
+                }
+            };
         };
         let gpus = self.the_gpus_of(&largest.outcome);
         let lead = match (on_gpus, others) {
@@ -89,6 +95,10 @@ impl Writer<'_> {
             "Of these {all} models, {lead}. The largest that {which} is {name}{}.",
             speed.unwrap_or_default()
         )
+    }
+
+    fn on_unknown_cpu(self) -> String {
+        format!("It is not known whether {} works on this CPU.", self.runner_name())
     }
 
     /// `the 2 GeForce RTX 3060 GPUs`.
@@ -109,6 +119,9 @@ impl Writer<'_> {
         let total = |of: fn(&Share) -> f64| size(outcome.shares.iter().map(of).sum::<f64>() / MIB);
         let has = |is_meant: fn(&Doubt<'_>) -> bool| estimate.doubts.iter().any(is_meant);
         let answer = match outcome.fit {
+            _ if let Some(then) = &estimate.if_cpu_works => {
+                format!("{} If it does, {name} would {}.", self.on_unknown_cpu(), self.would(then))
+            }
             Fit::Gpu => format!("{name} fits on {gpus}{}.", writing(outcome)),
             Fit::Split => format!(
                 "{name} is too large for {gpus} alone. It runs with {} in system memory{}.",
@@ -142,10 +155,6 @@ impl Writer<'_> {
                 total(|share| share.load.bytes())
             ),
         };
-        let answer = match has(|it| *it == Doubt::RuntimeUnknownOnCpu) {
-            true => format!("If {} works on this CPU, {answer}", self.runner_name()),
-            false => answer,
-        };
         let after_a_fix =
             estimate.after_a_fix.iter().map(|it| format!(" After a fix, it would {}.", self.would(it)));
         let if_it_works = estimate.if_gpus_work.iter().map(|it| {
@@ -164,9 +173,15 @@ impl Writer<'_> {
         [answer].into_iter().chain(beyond).chain(after_a_fix).chain(if_it_works).chain(guess).collect()
     }
 
-    /// For an answer that is also about another runtime, which would need other amounts of memory.
-    pub fn on_runner(self) -> String {
-        format!("That estimate is for {}.", self.runner_name())
+    pub fn on_models_and_goals(self, lead: ModelLead, on_models: &str, on_goals: &str) -> String {
+        match lead {
+            ModelLead::TroubleThenModels => format!("{on_goals} {on_models}"),
+            ModelLead::OnlyModels => on_models.to_owned(),
+            ModelLead::ModelsThenGoals => format!("{on_models} {on_goals}"),
+            ModelLead::ModelsThenOtherGoals => {
+                format!("{on_models} That estimate is for {}. {on_goals}", self.runner_name())
+            }
+        }
     }
 
     fn has_own_memory(self, share: &Share) -> bool {
@@ -251,9 +266,6 @@ impl Writer<'_> {
             Doubt::RuntimeFailsOnCpu => {
                 format!("Nothing can spill to the CPU until {} works on it.", self.runner_name())
             }
-            Doubt::RuntimeUnknownOnCpu => {
-                format!("It is not known whether {} works on this CPU.", self.runner_name())
-            }
             Doubt::BandwidthAssumed => format!(
                 "The speed assumes that the system's memory gives {ASSUMED_GB_S} GB/s, as two modules of DDR5 do.{measure}"
             ),
@@ -309,12 +321,12 @@ fn caveat(caveat: &Caveat) -> String {
     match caveat {
         Caveat::UnknownArchitecture(name) => format!(
             "The architecture {name:?} is not in the database. Its cache is worked out by the usual rules, and may \
-             be smaller in truth."
+             really be smaller."
         ),
         Caveat::Incomplete => {
             "The file is shorter than its header says, so its download may be unfinished.".to_owned()
         }
-        Caveat::EncoderBeside(file) => format!("The weights include the encoder of pictures in {file}."),
+        Caveat::EncoderBeside(file) => format!("The weights include the image encoder in {file}."),
         Caveat::NotConverted => {
             "The estimate is for llama.cpp and Ollama, which need the model converted to GGUF first."
                 .to_owned()

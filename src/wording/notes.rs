@@ -4,7 +4,7 @@ use itertools::Itertools;
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use super::deployment::{both, with_variant};
+use super::deployment::with_variant;
 use super::labels::{life_stage, verb, with_driver};
 use super::names::{driver_title, lister_title, release_title};
 use super::template::meaning;
@@ -29,7 +29,7 @@ impl Writer<'_> {
                     Some(deployment) => (deployment.application.name.clone(), with_variant(deployment)),
                     None => (release_title(release), String::new()),
                 };
-                format!("{subject} {} {device}{}.", verb(*status, *qualifier), both(&variant, driver)).into()
+                format!("{subject} {} {device}{variant}{driver}.", verb(*status, *qualifier)).into()
             }
         }
     }
@@ -54,14 +54,16 @@ impl Writer<'_> {
             ),
             Note::SharesFolderOfNodes(folder) => format!(
                 "{folder} gives the container every GPU of this machine, and it may pick another. A scan that sees \
-                 the machine's nodes gives lines that pass this one alone."
+                 the machine's nodes gives Compose lines that pass in only this GPU."
             ),
             Note::OnlyCurrentIsDescribed(runtime) => format!(
                 "The database describes only the current release of {0}, so it cannot say which build of this one to take, or what that needs. Ask for \
                  {1} with no version to get the current one.",
                 runtime.name, runtime.id
             ),
-            Note::OtherBuildWorks(release) => format!("{} works as the machine is.", release_title(release)),
+            Note::OtherBuildWorks(release) => {
+                format!("{} works without any change to the machine.", release_title(release))
+            }
             Note::FileNotRead(path) => {
                 format!(
                     "{path} could not be read, so this answer rests on what the database says of the release."
@@ -87,7 +89,7 @@ impl Writer<'_> {
             }
             Note::HarmlessMessage(Printed { signature, line }) => {
                 format!(
-                    "A message of the kind \"{}\": {}",
+                    "The text has the message \"{}\". {}",
                     signature.title,
                     meaning(signature, line).in_full()
                 )
@@ -100,10 +102,11 @@ impl Writer<'_> {
                 format!("A small model ran in {inference_ms:.2} ms, and its output was right.")
             }
             Note::RunFailedUnexpectedly => {
-                "The database expects this to work. The run says otherwise, and the run counts.".to_owned()
+                "The database expects this to work. But the test run failed, and a real run counts for more."
+                    .to_owned()
             }
             Note::RunDisproved(problem) => format!(
-                "The run contradicts the database, and the run counts. The database said: {}",
+                "The test run contradicts the database, and a real run counts for more. The database said: {}",
                 self.problem(problem, scope).in_full()
             ),
         }
@@ -121,7 +124,7 @@ impl Writer<'_> {
             Detail::Name(name) => name.clone(),
             Detail::Driver(lister) => lister_title(lister),
             Detail::WindowsDriverThroughWsl => "Windows' driver, through WSL".to_owned(),
-            Detail::InImage => "In the image".to_owned(),
+            Detail::InImage => "Comes with the image".to_owned(),
             Detail::Installed => "Installed".to_owned(),
             Detail::Fault(cause) => self.cause_title(*cause).to_owned(),
             Detail::Doubt => "Not known".to_owned(),
@@ -132,10 +135,10 @@ impl Writer<'_> {
     pub fn support_life(self, SupportLife { stage, driver }: &SupportLife<'_>) -> (String, String) {
         let title = driver_title(driver);
         let reason = match (stage, &driver.version) {
-            (LifeStage::Current, _) => format!("{title} covers it"),
-            (LifeStage::Legacy, Some(_)) => format!("{title} is the last that covers it"),
-            (LifeStage::Legacy, None) => format!("{title} covers it, and is no longer developed for it"),
-            (LifeStage::Dropped, Some(_)) => format!("{title} was the last that covered it"),
+            (LifeStage::Current, _) => format!("{title} supports it"),
+            (LifeStage::Legacy, Some(_)) => format!("{title} is the last that supports it"),
+            (LifeStage::Legacy, None) => format!("{title} supports it, but is no longer developed for it"),
+            (LifeStage::Dropped, Some(_)) => format!("{title} was the last that supported it"),
             (LifeStage::Dropped, None) => "its maker no longer offers a compute driver for it".to_owned(),
         };
         (format!("{}: {reason}", life_stage(*stage)), reason)
@@ -148,7 +151,7 @@ impl Writer<'_> {
                     .to_owned()
             }
             Limit::NoPython => "No Python answered, so the runtimes that are Python packages were not looked for. \
-                                Name the interpreter with --python."
+                                Name the interpreter with --python, or under Verify in the window."
                 .to_owned(),
             Limit::DriversUntried => "No driver was tried, so these answers assume that the drivers work. To try them, \
                                       run infercheck check on the machine itself."
@@ -183,7 +186,7 @@ impl Writer<'_> {
                 "The text has several OpenCL listings. The one with the fewest devices was judged.".to_owned()
             }
             Limit::Assumed(hints) => format!(
-                "This is assumed from the text's sentences, so correct it if it is wrong: {}.",
+                "This is guessed from a sentence in the text, so correct it if it is wrong: {}.",
                 and(hints.iter().map(|hint| or(&hint.names)))
             ),
             Limit::Gap(Gap::OtherEncoding) => {
@@ -203,7 +206,7 @@ pub fn age_warning(date: &str, today: Date) -> Option<String> {
     let stale_after = date.parse::<Date>().ok()?.checked_add(6.months()).ok()?;
     (today > stale_after).then(|| {
         format!(
-            "The database is of {date}, which is more than six months ago, so it may lack new parts and releases. \
+            "The database dates from {date}, which is more than six months ago, so it may lack new parts and releases. \
              Update infercheck, or give it a newer database with infercheck db install."
         )
     })

@@ -46,9 +46,9 @@ impl Writer<'_> {
                 format!("{subject} is part of this CPU, but it is not on the PCI bus.")
             }
             Problem::NoBuiltInGraphics { cpu } => format!("The {cpu} has no built-in graphics."),
-            Problem::NoneSeen => format!("No {noun} was seen, which does not prove that there is none."),
+            Problem::NoneSeen => format!("No {noun} was seen, but the machine may still have one."),
             Problem::OnlyAnEmulator { name } => {
-                format!("\"{name}\" is software that runs on the CPU; it is no {noun}.")
+                format!("\"{name}\" is software that runs on the CPU, and not a real {noun}.")
             }
             Problem::DeviceNotInDatabase(id) => {
                 format!("The database of {date} does not list {device} ({id}).")
@@ -149,13 +149,13 @@ impl Writer<'_> {
                 format!("{subject} needs {about}Linux {needs} or later, and this is {has}.")
             }
             Problem::NoModuleBound { needs } => {
-                format!("No kernel driver is bound to {device}; it needs the {needs} module.")
+                format!("No kernel driver controls {device}; it needs the {needs} module.")
             }
             Problem::WrongModuleBound { has, needs, api } => {
-                format!("The {has} kernel module holds {device}, and {api} needs {needs}.")
+                format!("The {has} kernel module controls {device}, but {api} needs {needs}.")
             }
             Problem::ModuleLeftDeviceOut { module } => {
-                format!("The {module} kernel module is loaded, and has not taken {device}.")
+                format!("The {module} kernel module is loaded, but does not control {device}.")
             }
             Problem::RefusedForComputing => {
                 return ProblemText {
@@ -166,10 +166,10 @@ impl Writer<'_> {
                 };
             }
             Problem::ModuleAndLibrariesDiffer { module, libraries } => {
-                format!("NVIDIA's kernel module is {module}, and its libraries are {libraries}.")
+                format!("NVIDIA's kernel module is version {module}, but its libraries are {libraries}.")
             }
             Problem::WrongModuleFlavour { has, needs } => {
-                format!("NVIDIA's {has} kernel module is loaded, and {device} needs the {needs} one.")
+                format!("NVIDIA's {has} kernel module is loaded, but {device} needs the {needs} one.")
             }
             Problem::NoWindowsDriver => format!("Windows has no driver for {device}."),
             Problem::DeviceNotStarted => format!("Windows has not started {device}."),
@@ -200,14 +200,14 @@ impl Writer<'_> {
             Problem::LoaderMissing(api) => {
                 format!("The {api} loader is not installed, so no program can use {api}.")
             }
-            Problem::NoDriverCovers(api) => format!("No {api} driver covers {device}."),
+            Problem::NoDriverCovers(api) => format!("No {api} driver supports {device}."),
             Problem::NoDriverSuits(api) => format!("No {api} driver gives {device} what this runtime needs."),
             Problem::NoDriverKnown(api) => {
                 let place = if self.cx.machine.system.wsl2 { " under WSL" } else { "" };
                 format!("The database knows no {api} driver for {device}{place}.")
             }
             Problem::CoverageUnknown(api) => {
-                format!("The database does not list {device}, so it cannot say whether {api} covers it.")
+                format!("The database does not list {device}, so it cannot say whether {api} supports it.")
             }
             Problem::DriverNotInstalled(api) => format!("{subject} has no {api} driver installed."),
             Problem::NoDriverRegistered => format!("{subject} has no OpenCL driver registered."),
@@ -217,16 +217,16 @@ impl Writer<'_> {
             }
             Problem::DriverPredatesDevice { driver, needs } => {
                 format!(
-                    "{} predates {device}, which needs {needs} or later.",
+                    "{} is older than {device}, which needs {needs} or later.",
                     capitalised(&driver_title(driver))
                 )
             }
             Problem::DriverDroppedDevice { driver, last } => {
                 let driver = capitalised(&driver_title(driver));
-                format!("{driver} no longer covers {device}; {last} was the last that did.")
+                format!("{driver} no longer supports {device}; {last} was the last release that did.")
             }
             Problem::LastDriverTooOld { last, needs } => {
-                format!("{subject} stops at {}, and this build needs {needs} or later.", driver_title(last))
+                format!("The last driver for {device} is {}, but this build needs {needs} or later.", driver_title(last))
             }
             Problem::DriverBelowFloor { needs, has } => {
                 let has = match has {
@@ -268,7 +268,7 @@ impl Writer<'_> {
             }
             Problem::DriverSilent { driver, api } => {
                 let driver = capitalised(&driver_title(driver));
-                format!("{driver} is installed and should cover {device}, yet {api} does not list it.")
+                format!("{driver} is installed and should support {device}, but {api} does not list it.")
             }
             Problem::NotListed(api) => format!("{api} does not list {device}."),
             Problem::VulkanTooOld { has, needs } => {
@@ -297,7 +297,7 @@ impl Writer<'_> {
                 "The OpenCL drivers work one by one, but fail when they are loaded together.".to_owned()
             }
             Problem::LoaderDiverted { variable, value, passed_over } => {
-                format!("{variable}={value:?} makes the OpenCL loader pass over {passed_over}.")
+                format!("{variable}={value:?} makes the OpenCL loader ignore {passed_over}.")
             }
 
             Problem::WrongLibraryVersion { release, library, needs, has } => {
@@ -315,7 +315,7 @@ impl Writer<'_> {
                 format!("{} is installed, but fails as it starts.", release_title(release))
             }
             Problem::FactsUnread => {
-                "The facts that this release of infercheck cannot read may show a fault.".to_owned()
+                "This release of infercheck cannot read some of the report's facts, and those may show a fault.".to_owned()
             }
             Problem::NotListedByRuntime(release) => {
                 format!("{} does not list {device}.", release_title(release))
@@ -328,7 +328,7 @@ impl Writer<'_> {
                 "The text reports a failure whose known cause exists only on native Linux.".to_owned()
             }
             Problem::MessageSecondhand => {
-                "The text shows a failure on the other side of the container's wall.".to_owned()
+                "The text is about both a container and its host, and the failure happened in the other of the two.".to_owned()
             }
             Problem::MessageContradictsBuild(release) => format!(
                 "{} has code for {device}, so the message comes from another package, environment or GPU.",
@@ -345,7 +345,7 @@ impl Writer<'_> {
             }
             Problem::OverrideOfAnotherGeneration { name, value } => {
                 format!(
-                    "{name}={value} passes {device} off as a GPU of another generation, which crashes ROCm."
+                    "{name}={value} makes ROCm treat {device} as a GPU of another generation, and ROCm then crashes."
                 )
             }
             Problem::BackEndAbsent { runtime, api } => {
@@ -354,15 +354,15 @@ impl Writer<'_> {
             Problem::LibrariesNotFound { runtime, libraries } => {
                 let verb = if libraries.len() == 1 { "is" } else { "are" };
                 format!(
-                    "The installed {} needs {}, which {verb} not where it looks.",
+                    "The installed {} needs {}, which {verb} not in any folder that it searches.",
                     runtime.name,
                     and(libraries)
                 )
             }
             Problem::LookedForCuda { runtime, right_api } => {
                 return ProblemText {
-                    title: format!("{} looked for CUDA, which is NVIDIA's.", runtime.name),
-                    reason: format!("It reaches {device} through {right_api}, with another build."),
+                    title: format!("{} looked for CUDA, which works only with NVIDIA's GPUs.", runtime.name),
+                    reason: format!("To use {device}, it needs a build for {right_api}."),
                 };
             }
 
@@ -378,12 +378,12 @@ impl Writer<'_> {
                 )
             }
             Problem::DistributionsDriverTooOld { shipped, needs } => format!(
-                "This distribution's package is {}, and {device} needs {needs} or later.",
+                "This distribution's package is {}, but {device} needs {needs} or later.",
                 driver_title(shipped)
             ),
             Problem::DistributionsKernelTooOld { shipped, needs } => {
                 format!(
-                    "This distribution's kernels go up to Linux {shipped}, and {device} needs {needs} or later."
+                    "This distribution's kernels go up to Linux {shipped}, but {device} needs {needs} or later."
                 )
             }
             Problem::NeedsOlderDriver(driver) => {

@@ -18,8 +18,8 @@ pub(super) fn judged(Python { path, kind, .. }: &Python) -> String {
         PythonKind::InFolder => "the Python of this folder's virtual environment",
         PythonKind::OnSearchPath => "the Python on the search path",
         PythonKind::Launcher => "the Python that py starts",
-        PythonKind::Conda => "a Python of conda's",
-        PythonKind::Uv => "a Python of uv's",
+        PythonKind::Conda => "a conda environment",
+        PythonKind::Uv => "a Python that uv installed",
     };
     format!("Python packages were looked for in {which}, {path}.")
 }

@@ -1,5 +1,7 @@
 //! What the views call each sort of step.
 
+use itertools::Itertools;
+
 use crate::steps::Topic;
 
 /// The heading above a run of steps.
@@ -19,7 +21,7 @@ pub fn heading(topic: Topic) -> &'static str {
 /// The label beside a step's advice.
 pub fn advice_label(topic: Topic) -> &'static str {
     match topic {
-        Topic::NoFix | Topic::OptionalNoFix => "Instead",
+        Topic::NoFix | Topic::OptionalNoFix => "Do this",
         Topic::ToFix | Topic::OptionalFix => "Fix",
         Topic::ToFindOut | Topic::OptionalCheck => "Check",
         Topic::InTheProgram | Topic::WorthKnowing => "Advice",
@@ -30,7 +32,7 @@ pub fn advice_label(topic: Topic) -> &'static str {
 #[cfg(feature = "gui")]
 pub fn tag(topic: Topic) -> &'static str {
     match topic {
-        Topic::NoFix | Topic::OptionalNoFix => "No fix",
+        Topic::NoFix | Topic::OptionalNoFix => "Cannot work",
         Topic::ToFix => "To fix",
         Topic::ToFindOut | Topic::OptionalCheck => "To find out",
         Topic::InTheProgram => "In the program",
@@ -39,28 +41,27 @@ pub fn tag(topic: Topic) -> &'static str {
     }
 }
 
-/// `2 more to fix, 1 worth knowing`, for steps that are folded away. They are "more" if a step is in view.
-#[cfg(feature = "gui")]
-pub fn tally(topics: impl IntoIterator<Item = Topic>, are_more: bool) -> String {
-    let topics = topics.into_iter().map(|topic| match topic {
-        Topic::OptionalNoFix => Topic::NoFix,
-        Topic::OptionalCheck => Topic::ToFindOut,
-        other => other,
-    });
-    let part = |(position, alike): (usize, Vec<Topic>)| {
-        let what = match alike[0] {
-            Topic::NoFix | Topic::OptionalNoFix => "that cannot work",
-            Topic::ToFix => "to fix",
-            Topic::ToFindOut | Topic::OptionalCheck => "to find out",
-            Topic::InTheProgram => "to change in the program",
-            Topic::OptionalFix => "to add if you want",
-            Topic::WorthKnowing => "worth knowing",
-        };
-        match (position, are_more) {
-            (0, true) => format!("{} more {what}", alike.len()),
-            (0, false) => format!("{} {what}", super::words::count(alike.len(), "thing")),
-            _ => format!("{} {what}", alike.len()),
+/// Names the steps that are folded away, from the topic and the runtimes of each:
+/// `Optional setup for Ollama · What cannot work with ROCm`.
+pub fn tally<'a>(steps: impl IntoIterator<Item = (Topic, Vec<&'a str>)>) -> String {
+    const MAX_NAMED: usize = 2;
+    let lead = |topic: Topic| match topic {
+        Topic::NoFix | Topic::OptionalNoFix => ("What cannot work", "with"),
+        Topic::ToFix => ("More to fix", "for"),
+        Topic::ToFindOut | Topic::OptionalCheck => ("What to check", "for"),
+        Topic::InTheProgram => ("What to change in the program", "for"),
+        Topic::OptionalFix => ("Optional setup", "for"),
+        Topic::WorthKnowing => ("Notes", "on"),
+    };
+    let part = |alike: Vec<(Topic, Vec<&str>)>| {
+        let (lead, link) = lead(alike[0].0);
+        match &alike.iter().flat_map(|(_, names)| names).unique().collect_vec()[..] {
+            [] => lead.to_owned(),
+            names if names.len() > MAX_NAMED => {
+                format!("{lead} {link} {} and {} others", names[0], names.len() - 1)
+            }
+            names => format!("{lead} {link} {}", super::words::and(names)),
         }
     };
-    super::words::list(crate::steps::grouped(topics, |&topic| topic).into_iter().enumerate().map(part))
+    crate::steps::grouped(steps, |(topic, _)| lead(*topic)).into_iter().map(part).join(" · ")
 }

@@ -16,7 +16,7 @@ const FEATURES: [(&[&str], &str); 8] = [
         &["sse4.2", "avx", "avx2"],
         "CPU instructions that work on several numbers at once. Some runtimes require them.",
     ),
-    (&["avx512f"], "The same, twice as wide as AVX2."),
+    (&["avx512f"], "CPU instructions that work on twice as many numbers at once as AVX2 does."),
     (&["avxvnni", "avx512vnni", "dp4a", "int8"], "Fast arithmetic on 8-bit integers, for quantised models."),
     (&["fp16", "bf16", "avx512bf16"], "Arithmetic on 16-bit numbers, which halve a model's size."),
     (&["fp8", "fp4"], "Arithmetic on 8-bit and 4-bit floating-point numbers, for large models."),
@@ -36,7 +36,7 @@ pub fn answers(answers: &[(Status, Qualifier)]) -> Vec<Term> {
             Status::Works if qualifier.official => {
                 "The runtime's makers list the device. It runs once the runtime is installed."
             }
-            Status::Works => "It should run, without the makers' word for it.",
+            Status::Works => "It should run, but the runtime's makers do not list the device.",
             Status::Fixable => {
                 "The hardware can do it, after a change of driver, permission, setting or build."
             }

@@ -1,4 +1,4 @@
-//! The headline for a text that tells of trouble.
+//! The headline for a pasted text that reports a problem.
 
 use super::names::runtime_title;
 use super::writer::Writer;
@@ -56,6 +56,9 @@ impl Writer<'_> {
             Outcome::DependsOnCard => {
                 format!("{program} has trouble, and the reason depends on the GPU's model.")
             }
+            Outcome::CardNotNamed => {
+                format!("{program} may or may not run on {it}. That depends on which one it is.")
+            }
             Outcome::Open => format!("The text does not show why {program} has trouble{}.", with("with")),
         }
     }
@@ -67,8 +70,8 @@ pub(super) fn clause(cause: Cause) -> &'static str {
         Cause::CpuIsaMissing => "the CPU lacks instructions that it needs",
         Cause::NoIgpu => "the CPU has no built-in graphics",
         Cause::IgpuDisabled => "the built-in graphics are switched off",
-        Cause::GpuTooOld => "the device is too old for the installed release",
-        Cause::GpuTooNew => "the device is newer than the installed release",
+        Cause::GpuTooOld => "the device is too old for the release in use",
+        Cause::GpuTooNew => "the device is newer than the release in use",
         Cause::VendorUnsupported => "it is made for other hardware",
         Cause::FeatureMissing => "a feature that it needs is missing or switched off",
         Cause::PluginRemoved => "support for this kind of device was removed",
@@ -76,18 +79,18 @@ pub(super) fn clause(cause: Cause) -> &'static str {
         Cause::KernelTooOld => "the Linux kernel is older than the device",
         Cause::DriverMissing => "no suitable driver is installed or loaded",
         Cause::DriverTooOld => "the driver is too old",
-        Cause::DriverDroppedDevice => "today's driver no longer covers the device",
+        Cause::DriverDroppedDevice => "today's driver no longer supports the device",
         Cause::DriverRegression => "the driver has a bug",
         Cause::DriverMismatch => "the parts of the driver do not belong together",
         Cause::LibraryMismatch => "a library is missing or has the wrong version",
         Cause::DeviceNodeMissing => "a file in /dev that leads to the device is missing",
-        Cause::PermissionDenied => "the account may not open the device",
+        Cause::PermissionDenied => "the account is not allowed to open the device",
         Cause::ContainerNoDevice => "the container was not given the device",
         Cause::OpenclLoaderMissing => "the OpenCL library is not there",
         Cause::IcdMissing => "the OpenCL driver is not registered",
         Cause::IcdBroken => "an OpenCL driver is broken",
         Cause::EnvSetting => "a variable or a setting is missing or wrong",
-        Cause::PluginMissing => "the installed build has no support for this device",
+        Cause::PluginMissing => "the build in use has no support for this device",
         Cause::OsUnsupported => "there is no suitable build for this system",
         Cause::RuntimeBroken => "the installation is damaged or has a bug",
     }

@@ -1,4 +1,4 @@
-//! What every sentence about one assessment needs at hand.
+//! What is needed to write any sentence about one assessment.
 
 use crate::assess::{Context, Diagnosis};
 

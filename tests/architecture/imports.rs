@@ -14,7 +14,7 @@ static PATH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b((?:crate|super):
 static DEFINITION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\b(?:struct|enum|trait|type|const|static|fn|macro_rules!) (\w+)").unwrap());
 static TESTS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"#\[cfg\(test\)\]\n(?:#.*\n)*mod tests \{").unwrap());
+    LazyLock::new(|| Regex::new(r"#\[cfg\((?:all\()?test\b.*\n(?:#.*\n)*mod tests \{").unwrap());
 
 /// The product's code by file, without comments and tests.
 pub struct Source(BTreeMap<String, String>);

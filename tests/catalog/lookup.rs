@@ -25,7 +25,7 @@ fn coffee_lake_runs_openvino_on_its_gpu_and_today_needs_the_legacy_driver() {
         assert_eq!(lookup(&[cpu], "openvino@2018.3:gpu")["verdicts"][0]["status"], "works", "{cpu}");
         let today = &lookup(&[cpu], "openvino:gpu")["verdicts"][0];
         assert_eq!((&today["status"], &today["basis"]), (&json!("works"), &json!("predicted")), "{cpu}");
-        assert!(today["label"].as_str().unwrap().contains("legacy driver"), "{today}");
+        assert!(today["label"].as_str().unwrap().contains("older driver"), "{today}");
     }
 }
 
@@ -168,7 +168,7 @@ fn a_fix_suits_its_runtime() {
     let fix = |part, goal| lookup(&[part], goal)["findings"][0]["fix"].to_string();
     let doubt = fix("RTX 5090", "tensorflow@2.22");
     assert!(
-        doubt.contains("tf.matmul") && doubt.contains("Before you buy") && !doubt.contains("--verify"),
+        doubt.contains("tf.matmul") && doubt.contains("can return it") && !doubt.contains("--verify"),
         "{doubt}"
     );
     assert!(fix("N100", "ollama:gpu").contains("systemctl restart ollama"));

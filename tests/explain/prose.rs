@@ -63,7 +63,7 @@ fn an_error_and_a_hinted_card_establish_a_fault_and_the_hint_is_shown() {
     let report =
         explain("My GTX 1070 with torch 2.9.0+cu128:\nno kernel image is available for execution", &[]);
     assert_eq!(steps(&report), ["fix gpu-too-old"]);
-    let is_the_assumption = |note: &str| note.contains("assumed") && note.contains("GTX 1070");
+    let is_the_assumption = |note: &str| note.contains("guessed") && note.contains("GTX 1070");
     assert!(items(&report["notes"]).iter().map(word).any(is_the_assumption), "{}", report["notes"]);
 }
 
@@ -107,4 +107,22 @@ fn a_checking_command_stands_before_the_fix_that_it_may_confirm() {
     let answer = String::from_utf8(output.unwrap().stdout).unwrap();
     let (_, after_the_command) = answer.split_once(" clinfo\n").unwrap();
     assert!(after_the_command.trim_start().starts_with("If that confirms the likeliest cause"), "{answer}");
+}
+
+#[test]
+fn a_requirements_file_is_a_question_about_the_builds_that_pip_would_fetch() {
+    let file = "# For training\nPillow==10.4.0\ntorch==2.8.0\nbitsandbytes\n";
+    let other_index = format!("--extra-index-url https://download.pytorch.org/whl/cu126\n{file}");
+    for (text, card, expected) in [
+        (file, "RTX 3060", ["works", "cu128"]),
+        (file, "GTX 1070", ["fixable", "cu128"]),
+        (&other_index, "GTX 1070", ["works", "cu126"]),
+    ] {
+        let report = explain(text, &["--part", card]);
+        let verdict = items(&report["verdicts"]).iter().find(|it| it["runtime"] == "pytorch").unwrap();
+        assert_eq!([word(&verdict["status"]), word(&verdict["build"])], expected, "{card}");
+    }
+    let both = explain("onnxruntime==1.19.2\ntorch==2.4.1\nflash-attn\n", &["--part", "RTX 5070"]);
+    assert!(word(&both["headline"]).starts_with("PyTorch 2.4.1 cannot"), "{}", both["headline"]);
+    assert!(word(&both["headline"]).contains("ONNX Runtime 1.19.2 needs a fix"), "{}", both["headline"]);
 }

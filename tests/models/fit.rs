@@ -254,7 +254,10 @@ fn a_runtime_that_is_not_known_to_work_on_the_cpu_makes_the_answer_conditional()
     let summary = |runner: &str| {
         estimate(&format!("Raspberry Pi 5|--for|{runner}|--model|llama3.2:1b"))["summary"].to_string()
     };
-    assert!(summary("lm-studio").contains("If LM Studio works on this CPU, Llama 3.2 1B runs"));
+    assert!(
+        summary("lm-studio").contains("whether LM Studio works on this CPU. If it does, Llama 3.2 1B would")
+    );
+    assert_eq!(estimate("Raspberry Pi 5|--for|lm-studio|--model|llama3.2:1b")["fit"], "unknown");
     assert!(!summary("llama-cpp").contains("works on this CPU"));
 }
 

@@ -147,7 +147,7 @@ fn a_library_is_followed_through_runpath_pips_packages_and_the_system() {
     assert_eq!(verdict, "fixable library-mismatch");
     assert_eq!(
         report["steps"][0]["title"],
-        "The installed PyTorch needs libnccl.so.2, which is not where it looks."
+        "The installed PyTorch needs libnccl.so.2, which is not in any folder that it searches."
     );
 
     write(tree.path(), &format!("{LIBRARIES}/libnccl.so.2"), "");

@@ -85,7 +85,7 @@ fn a_goal_is_asked_of_every_machine() {
     let folder = folder_of([(2, gpu_server(2)), (1, with_card_unbound(gpu_server(2), 1))]);
     fleet(&folder).args(["--for", "pytorch:gpu"]).assert().code(0);
     fleet(&folder).args(["--for", "pytorch:gpu", "--all-devices"]).assert().code(1);
-    assert_has(&stdout(&mut fleet(&folder), 0), "1 of 2 devices fixable");
+    assert_has(&stdout(&mut fleet(&folder), 0), "Needs a fix on 1 of 2 devices");
     let rows = csv_rows(&stdout(fleet(&folder).args(["--for", "openvino:npu", "--format", "csv"]), 1));
     assert_eq!(rows.len(), 3);
     assert!(rows.iter().all(|row| row["goal"] == "openvino:npu" && row["status"] == "absent"));

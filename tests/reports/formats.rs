@@ -44,11 +44,20 @@ fn the_extension_picks_the_format_unless_one_is_given() {
 }
 
 #[test]
-fn html_stands_alone_with_the_answer_first_and_graphs_last() {
+fn html_stands_alone_with_the_next_step_first_and_graphs_last() {
     let html = rendered(&sample(), "html");
-    let order = ["<h1>", "What runs where", "What to fix", "<a href=\"https://", "<svg", "<polyline"];
+    let order = [
+        "<h1>",
+        "What cannot work",
+        "<a href=\"https://",
+        "<summary>",
+        "<h2>Devices",
+        "What runs where",
+        "<svg",
+        "<polyline",
+    ];
     let positions = order.map(|part| html.find(part).expect(part));
-    assert!(positions[..3].is_sorted() && positions[3..].is_sorted(), "{positions:?}");
+    assert!(positions.is_sorted(), "{positions:?}");
     assert!(["<script", "<link", " src=", "url(", "@import", "NaN"].iter().all(|part| !html.contains(part)));
 }
 

@@ -31,7 +31,9 @@ pub fn settle<'c>(
     let request = request::settling(&finding, circumstances);
     let (likeliest, rest) = finding.causes.split_at(finding.causes.len().min(MOST_RANKED));
     let ranking = (likeliest.len() > 1).then(|| Action::TellCausesApart(likeliest.to_vec()));
-    finding.evidence.extend((!rest.is_empty()).then(|| Evidence::LessLikely(rest.to_vec())));
+    if !rest.is_empty() {
+        finding.evidence.push(Evidence::LessLikely(rest.to_vec()));
+    }
 
     // A fix that was written for this very message is the quickest test of its cause.
     let has_own_fix = matches!(

@@ -56,7 +56,9 @@ pub fn weigh<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>, ruling: &Ruling<
             walk.findings.extend(wrong_build.map(|finding| message.cited(finding)));
         } else if signature.weight == Weight::Harmless {
             let is_worth_a_note = goal.position.is_some() && !signature.finds_device;
-            walk.notes.extend(is_worth_a_note.then_some(Note::HarmlessMessage(message.printed())));
+            if is_worth_a_note {
+                walk.notes.push(Note::HarmlessMessage(message.printed()));
+            }
         } else if signature.is_failure() && !is_passing_miss {
             add(message, ruling, walk);
         }

@@ -2,6 +2,7 @@
 
 use super::pairs::pair_up;
 use super::{Area, Change, Diff, LEAST_CHANGE, State, Trend};
+use crate::estimate::Fit;
 use crate::report::{Assessment, Estimate};
 use crate::wording::models::label_with_speed;
 
@@ -24,6 +25,7 @@ impl Diff {
                 continue;
             }
             let is_better = if old.fit == new.fit { speed(new) > speed(old) } else { *new.fit < *old.fit };
+            let are_known = old.fit != Fit::Unknown && new.fit != Fit::Unknown;
             self.changes.push(Change {
                 area: Area::Model,
                 subject: new.model.clone(),
@@ -32,7 +34,7 @@ impl Diff {
                 device_name: None,
                 before: state(old),
                 after: state(new),
-                trend: (old.fit != new.fit || !is_as_fast).then_some(if is_better {
+                trend: (are_known && (old.fit != new.fit || !is_as_fast)).then_some(if is_better {
                     Trend::Better
                 } else {
                     Trend::Worse

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::faults::SharedFault;
-use crate::assess::{Goal, Severity, Status};
+use crate::assess::{Certainty, Goal, LayerState, Severity, Status};
 use crate::compare::inventory::Inventory;
-use crate::db::Cause;
+use crate::db::{Cause, Layer};
+use crate::estimate::Fit;
 use crate::machine::{Bus, Kind};
 use crate::report::{Estimate, Open, Report, Step, Verdict};
 use crate::steps::{distinct, grouped};
@@ -28,7 +29,7 @@ pub struct Member {
     pub answers: Vec<GoalOutcome>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub estimates: Vec<Estimate>,
-    /// Where it differs from nearly all of its like.
+    /// Where it differs from nearly all machines with the same hardware.
     pub odd: Vec<Oddity>,
     /// Its first step, unless that is optional.
     #[serde(skip)]
@@ -37,7 +38,14 @@ pub struct Member {
         expect(dead_code, reason = "only the window has a row for each machine")
     )]
     pub trouble: Option<Trouble>,
-    /// Its devices without their number, so that a machine which has lost a card stays among its like.
+    /// Of all its cards together.
+    #[serde(skip)]
+    #[cfg_attr(
+        not(feature = "gui"),
+        expect(dead_code, reason = "only the window has a row for each machine")
+    )]
+    pub card_memory_mib: u64,
+    /// Its devices without their number, so that a machine which has lost a card is still compared with the others.
     #[serde(skip)]
     pub(super) models: String,
     #[serde(skip)]
@@ -60,6 +68,15 @@ pub struct GoalOutcome {
     pub fixable: usize,
     pub unknown: usize,
     pub causes: Vec<Open<Cause>>,
+    #[serde(skip)]
+    pub certainty: Option<Certainty>,
+    /// The kind of the best device, and the compute driver through which it is reached.
+    #[serde(skip)]
+    #[cfg_attr(
+        not(feature = "gui"),
+        expect(dead_code, reason = "only the window has a row for each machine")
+    )]
+    pub route: (Kind, String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -74,7 +91,7 @@ pub struct FleetGoal {
 pub struct Oddity {
     pub what: String,
     pub has: String,
-    /// What at least two thirds of its like have.
+    /// What at least two thirds of the machines with the same hardware have.
     pub usual: String,
 }
 
@@ -83,8 +100,6 @@ pub struct Oddity {
 pub struct Trouble {
     pub title: String,
     pub severity: Severity,
-    /// The names of the runtimes that it holds back.
-    pub runtimes: String,
 }
 
 impl Member {
@@ -98,19 +113,12 @@ impl Member {
             .filter(|it| it.len() <= MOST_MODELS_IN_A_FLEET)
             .unwrap_or_default();
         let by_goal = report.assessment.verdicts_by_goal();
-        let trouble = |step: &Step| Trouble {
-            title: step.title.clone(),
-            severity: *step.severity,
-            runtimes: words::list(report.assessment.runtime_names(step)),
-        };
+        let trouble = |step: &Step| Trouble { title: step.title.clone(), severity: *step.severity };
         // A scan that could not read the bus has no steps either, and must not look like a healthy machine.
         let is_unseen = matches!(report.machine.pci_bus, Bus::Unreadable(_))
             && report.assessment.devices.iter().all(|device| device.kind == Kind::Cpu);
-        let unseen = || Trouble {
-            title: comparisons::DEVICES_UNSEEN.to_owned(),
-            severity: Severity::Doubt,
-            runtimes: String::new(),
-        };
+        let unseen = || Trouble { title: comparisons::DEVICES_UNSEEN.to_owned(), severity: Severity::Doubt };
+        let cards = devices.iter().filter(|it| it.kind == Kind::Gpu && it.integrated != Some(true));
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Self {
             path: path.to_owned(),
@@ -123,6 +131,7 @@ impl Member {
                 .collect(),
             estimates: estimates.to_vec(),
             odd: Vec::new(),
+            card_memory_mib: cards.filter_map(|card| card.memory_mib).fold(0, u64::saturating_add),
             models: words::list(models.iter().map(|alike| alike[0])),
             inventory: Inventory::of(&report.machine),
             trouble: report
@@ -149,6 +158,9 @@ impl GoalOutcome {
         let bare = Goal::runtime(best.subject());
         let goal = best.goal.and_then(|goal| report.goals.get(goal)).unwrap_or(&bare);
         let title = if *goal == bare { best.subject_name().to_owned() } else { goal.to_string() };
+        let driver = best.layers.iter().find(|it| {
+            it.layer == Layer::ComputeDriver && matches!(*it.state, LayerState::Ok | LayerState::Assumed)
+        });
         let on_devices = || verdicts.iter().filter(|verdict| verdict.device.is_some());
         let count = |status: Status| on_devices().filter(|verdict| verdict.status == status).count();
         Some(Self {
@@ -160,6 +172,8 @@ impl GoalOutcome {
             fixable: count(Status::Fixable),
             unknown: count(Status::Unknown),
             causes: distinct(verdicts.iter().flat_map(|verdict| verdict.causes.iter().cloned())),
+            certainty: best.certainty(),
+            route: (*best.kind, driver.map(|it| it.detail.clone()).unwrap_or_default()),
         })
     }
 
@@ -175,6 +189,8 @@ impl GoalOutcome {
             fixable: 0,
             unknown: 0,
             causes: Vec::new(),
+            certainty: runs.then_some(Certainty::Estimated),
+            route: (if estimate.fit == Fit::Gpu { Kind::Gpu } else { Kind::Cpu }, String::new()),
         }
     }
 
@@ -192,7 +208,7 @@ impl GoalOutcome {
             Some((count, status)) => (
                 status,
                 share_of_devices(count, self.devices, Some(status)),
-                format!("at best: {}", self.label),
+                format!("on the best device: {}", self.label),
             ),
             None => (self.status, self.label.clone(), share_of_devices(self.working, self.devices, None)),
         }

@@ -112,12 +112,14 @@ impl Fleet {
         })
     }
 
-    /// Positions in `machines`: the odd ones out, then those that need a fix, then those in doubt.
+    /// Positions in `machines`: those that need a fix, then those that no fix can help, then those in doubt. Among
+    /// equals, the odd ones out come first.
     #[cfg(feature = "gui")]
     pub fn most_pressing_first(&self) -> impl Iterator<Item = usize> {
         (0..self.machines.len()).sorted_by_key(|&position| {
             let Member { odd, trouble, .. } = &self.machines[position];
-            (odd.is_empty(), trouble.is_none(), trouble.as_ref().map(|it| it.severity))
+            let severity = trouble.as_ref().map(|it| it.severity);
+            (severity != Some(crate::assess::Severity::Fault), severity.is_none(), severity, odd.is_empty())
         })
     }
 
@@ -222,11 +224,7 @@ mod tests {
     fn a_machine_that_needs_a_fix_stands_above_one_in_doubt() {
         let report = Report::new(Machine::default(), &Knowledge::load(None).unwrap(), &[]);
         let member = |severity: Option<Severity>| Member {
-            trouble: severity.map(|severity| member::Trouble {
-                title: String::new(),
-                severity,
-                runtimes: String::new(),
-            }),
+            trouble: severity.map(|severity| member::Trouble { title: String::new(), severity }),
             ..Member::new(Path::new("a.json"), &report)
         };
         let machines = [None, Some(Severity::Doubt), Some(Severity::Fault)].map(member).into();

@@ -70,8 +70,11 @@ impl Checker<'_> {
 
     fn detected_builds(&mut self, Runtime { detect, builds, .. }: &Runtime) {
         let of_packages = detect.python.iter().flat_map(|package| &package.build);
-        let of_folder =
-            detect.folder.iter().flat_map(|folder| folder.builds_in_name.iter().chain(&folder.build));
+        let of_folder = detect
+            .folder
+            .iter()
+            .chain(&detect.windows_folder)
+            .flat_map(|folder| folder.builds_in_name.iter().chain(&folder.build));
         let (numbered, plain): (Vec<_>, Vec<_>) =
             detect.back_ends.iter().partition(|it| !it.numbered_by.is_empty());
         let exact = of_packages.chain(of_folder).chain(plain.iter().map(|it| &it.build));

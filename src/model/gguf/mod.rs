@@ -47,7 +47,9 @@ pub fn read_alone(path: &Path, architectures: &[Architecture]) -> Result<Model, 
     }
     let mut model =
         meaning::model(&whole, architectures).map_err(|problem| ModelError::in_file(path, problem))?;
-    model.caveats.extend((!is_complete).then_some(Caveat::Incomplete));
+    if !is_complete {
+        model.caveats.push(Caveat::Incomplete);
+    }
     Ok(Model { name, ..model })
 }
 

@@ -21,15 +21,52 @@ use crate::wording::words::{compute_units, feature, list, mebibytes};
 pub const ABBREVIATIONS: &str = "iGPU: the graphics inside a processor. NPU: its accelerator for models. \
                                  EUs, SMs and CUs: a GPU's compute units, comparable only within one generation.";
 pub const PEAKS_CAVEAT: &str =
-    "Units × clock × operations per clock. Nothing was measured; real models reach less.";
+    "These are worked out from each chip's size and clock. Nothing was measured, and real models reach less.";
 
 pub struct Row {
     pub title: String,
     /// For each column, its lines.
     pub cells: Vec<Vec<Cell>>,
+    /// For a row of verdicts: its application or runtime, and the one sort of device that it may be limited to.
+    #[cfg_attr(not(feature = "gui"), expect(dead_code, reason = "only the window opens a cell"))]
+    subject: Option<(String, Option<Role>)>,
 }
 
+/// How a verdict is worded in a cell.
+type Label = fn(&Device, &Verdict) -> String;
+
+const IN_FULL: Label = |_, verdict| verdict.label.clone();
+
 impl Row {
+    fn about(self, subject: &str, role: Option<Role>) -> Self {
+        Self { subject: Some((subject.to_owned(), role)), ..self }
+    }
+
+    #[cfg(feature = "gui")]
+    pub fn has_verdicts(&self) -> bool {
+        self.subject.is_some()
+    }
+
+    /// The verdicts behind its cell in `column`, the CPU's last. Refusals are left out unless there is nothing else.
+    #[cfg(feature = "gui")]
+    pub fn verdicts<'a>(
+        &self,
+        column: &'a Column,
+    ) -> Vec<(&'a crate::report::Assessment, &'a Verdict, &'a str)> {
+        let Some((subject, role)) = &self.subject else { return Vec::new() };
+        let devices = column.devices().filter(|(_, device)| role.is_none_or(|role| role_of(device) == role));
+        let found = devices.unique_by(|(_, device)| &device.name).filter_map(|(report, device)| {
+            let is_meant = |it: &&Verdict| it.device.as_ref() == Some(&device.id) && it.subject() == subject;
+            Some((&report.assessment, report.assessment.verdicts.iter().find(is_meant)?, &*device.name))
+        });
+        let mut found =
+            found.sorted_by_key(|(_, it, _)| (it.kind == Kind::Cpu, it.shown_status())).collect_vec();
+        if found.iter().any(|(_, it, _)| it.shown_status() < Status::Unsupported) {
+            found.retain(|(_, it, _)| it.shown_status() < Status::Unsupported);
+        }
+        found
+    }
+
     pub fn differs(&self) -> bool {
         let gist =
             |lines: &[Cell]| lines.iter().map(|line| (line.text.clone(), line.status)).collect::<Vec<_>>();
@@ -52,19 +89,12 @@ impl Comparison {
         }
         let has_memory =
             self.candidates.iter().any(|column| column.report.machine.system.memory_mib.is_some());
-        rows.extend(has_memory.then(|| {
-            self.row("Memory", |column| {
-                vec![
-                    column
-                        .report
-                        .machine
-                        .system
-                        .memory_mib
-                        .map_or_else(|| "Not named".to_owned(), mebibytes)
-                        .into(),
-                ]
-            })
-        }));
+        if has_memory {
+            rows.push(self.row("Memory", |column| {
+                let memory_mib = column.report.machine.system.memory_mib;
+                vec![memory_mib.map_or_else(|| "Not named".to_owned(), mebibytes).into()]
+            }));
+        }
         rows.push(of_devices("Card memory", &|device| {
             device
                 .memory_mib
@@ -91,7 +121,7 @@ impl Comparison {
         rows.push(of_figure("Bandwidth", |it| it.bandwidth_gb_s, |gb_s| format!("{} GB/s", thousands(gb_s))));
         rows.push(of_figure("Power", |it| it.watts, |watts| format!("{watts} W")));
         rows.push(of_figure("Launch price", |it| it.launch_price_usd, |usd| format!("${}", thousands(usd))));
-        rows.push(of_devices("Support life", &|device| {
+        rows.push(of_devices("Driver support", &|device| {
             let life = device.support_life.as_ref()?;
             let text = format!("{}: {}", role_of(device).title(), labels::life_stage(*life.stage));
             Some(Cell::from(text).with_note(&life.reason))
@@ -101,29 +131,37 @@ impl Comparison {
     }
 
     /// For one runtime, a row for each kind of device. Otherwise a row for each goal or, without goals, a row for each runtime.
-    fn verdict_rows(&self) -> Vec<Row> {
+    fn verdict_rows(&self, label: Label) -> Vec<Row> {
         let all = || self.candidates.iter().flat_map(Column::verdicts);
         if self.goals.is_empty() && self.has_models() {
             return Vec::new();
         } else if self.goals.is_empty() {
-            let row =
-                |first: &Verdict| self.row(&first.runtime_name, |column| by_status(column, &first.runtime));
+            let row = |first: &Verdict| {
+                self.row(&first.runtime_name, |column| by_status(column, &first.runtime, label))
+                    .about(first.subject(), None)
+            };
             return self.runtimes().into_iter().map(row).collect();
         }
         if self.goals.len() > 1 || all().any(|(_, verdict)| verdict.application.is_some()) {
-            let row =
-                |first: &Verdict| self.row(first.subject_name(), |column| by_device(column, first.subject()));
+            let row = |first: &Verdict| {
+                self.row(first.subject_name(), |column| by_device(column, first.subject(), label))
+                    .about(first.subject(), None)
+            };
             return all().map(|(_, verdict)| verdict).unique_by(|it| it.subject()).map(row).collect();
         }
         let row = |role: Role| {
             let (_, verdict) = all().find(|(device, _)| role_of(device) == role)?;
-            Some(self.row(&format!("{} on the {}", verdict.runtime_name, role.title()), |column| {
-                let line = |(_, verdict): (_, &Verdict)| {
-                    Cell::status(verdict.shown_status(), &verdict.label)
-                        .with_note(verdict.upgrade_warning.clone().unwrap_or_default())
-                };
-                column.verdicts().filter(|(device, _)| role_of(device) == role).map(line).collect()
-            }))
+            Some(
+                self.row(&format!("{} on the {}", verdict.runtime_name, role.title()), |column| {
+                    let line = |(device, verdict): (&Device, &Verdict)| {
+                        verdict
+                            .cell(label(device, verdict))
+                            .with_note(verdict.upgrade_warning.clone().unwrap_or_default())
+                    };
+                    column.verdicts().filter(|(device, _)| role_of(device) == role).map(line).collect()
+                })
+                .about(verdict.subject(), Some(role)),
+            )
         };
         self.roles().into_iter().filter_map(row).collect()
     }
@@ -158,12 +196,24 @@ impl Comparison {
     }
 
     fn row(&self, title: &str, lines: impl Fn(&Column) -> Vec<Cell>) -> Row {
-        Row { title: title.to_owned(), cells: self.candidates.iter().map(lines).collect() }
+        Row { title: title.to_owned(), cells: self.candidates.iter().map(lines).collect(), subject: None }
     }
 
     /// What runs comes before the hardware that it runs on.
-    pub fn all_rows(&self) -> impl Iterator<Item = Row> {
-        self.model_rows().into_iter().chain(self.verdict_rows()).chain(self.hardware_rows())
+    fn all_rows(&self) -> impl Iterator<Item = Row> {
+        self.model_rows().into_iter().chain(self.verdict_rows(IN_FULL)).chain(self.hardware_rows())
+    }
+
+    /// The same with short cells, for a table whose cells open. If nothing was asked, the hardware decides, and is first.
+    #[cfg(feature = "gui")]
+    pub fn brief_rows(&self) -> Vec<Row> {
+        let verdicts = self.verdict_rows(|device, verdict| verdict.brief_label(Some(device), false));
+        let [first, second] = if self.goals.is_empty() {
+            [self.hardware_rows(), verdicts]
+        } else {
+            [verdicts, self.hardware_rows()]
+        };
+        self.model_rows().into_iter().chain(first).chain(second).collect()
     }
 
     pub fn has_models(&self) -> bool {
@@ -211,9 +261,9 @@ fn description(device: &Device) -> Cell {
     Cell::from(&device.name).with_note(list(facts.into_iter().flatten()))
 }
 
-/// `Supported: CPU, GPU`, the best news first. Devices that it cannot use are left out, or a machine would
+/// `CPU, GPU: Supported`, the best news first. Devices that it cannot use are left out, or a machine would
 /// differ from another merely by having more of them.
-fn by_status(column: &Column, runtime: &str) -> Vec<Cell> {
+fn by_status(column: &Column, runtime: &str, label: Label) -> Vec<Cell> {
     let mut verdicts: Vec<_> =
         column.verdicts().filter(|(_, verdict)| *verdict.runtime == *runtime).collect();
     verdicts.retain(|(_, verdict)| verdict.shown_status() < Status::Unsupported);
@@ -225,18 +275,16 @@ fn by_status(column: &Column, runtime: &str) -> Vec<Cell> {
         (verdict.qualifier_on(Some(device)).as_shown(*verdict.status), verdict.up_to.clone())
     };
     let line = |alike: Vec<(&Device, &Verdict)>| {
-        let (verdict, roles) = (alike[0].1, distinct(alike.iter().map(|(device, _)| role_of(device))));
-        Cell::status(
-            verdict.shown_status(),
-            format!("{}: {}", verdict.label, list(roles.into_iter().map(Role::title))),
-        )
+        let ((device, verdict), roles) =
+            (alike[0], distinct(alike.iter().map(|(device, _)| role_of(device))));
+        verdict.cell(format!("{}: {}", list(roles.into_iter().map(Role::title)), label(device, verdict)))
     };
     grouped(verdicts, answer).into_iter().map(line).collect()
 }
 
 /// A line for each device that it may run on, with its image and its published times. The CPU is left out where
 /// something better works.
-fn by_device(column: &Column, subject: &str) -> Vec<Cell> {
+fn by_device(column: &Column, subject: &str, label: Label) -> Vec<Cell> {
     let verdicts = column
         .verdicts()
         .filter(|(_, it)| it.subject() == subject && it.shown_status() < Status::Unsupported);
@@ -251,8 +299,7 @@ fn by_device(column: &Column, subject: &str) -> Vec<Cell> {
             .map(|(_, tag)| format!("Image tag: {tag}"))
             .into_iter()
             .chain(verdict.times().iter().map(|time| time.line()));
-        let answer =
-            Cell::status(verdict.shown_status(), format!("{}: {}", role_of(device).title(), verdict.label));
+        let answer = verdict.cell(format!("{}: {}", role_of(device).title(), label(device, verdict)));
         [answer].into_iter().chain(facts.map(|fact| Cell::default().with_note(fact))).collect_vec()
     };
     if verdicts.is_empty() {
@@ -273,6 +320,7 @@ fn joined(lines: &[Cell]) -> Cell {
             join(lines.iter().map(|line| &*line.text).collect())
         },
         status: lines.iter().filter_map(|line| line.status).min(),
+        certainty: lines.iter().filter_map(|line| line.certainty).min(),
         note: join(lines.iter().map(|line| &*line.note).collect()),
     }
 }
@@ -296,7 +344,7 @@ impl Document for Comparison {
             places.chunks(across).filter_map(part).collect_vec()
         };
         let (differing, alike): (Vec<_>, Vec<_>) =
-            self.verdict_rows().into_iter().chain(self.hardware_rows()).partition(Row::differs);
+            self.verdict_rows(IN_FULL).into_iter().chain(self.hardware_rows()).partition(Row::differs);
         let alike = alike.iter().map(|row| vec![(&row.title).into(), joined(&row.cells[0])]).collect();
         let names = self.candidates.iter().map(|it| vec![(&it.title).into(), it.parts().into()]).collect();
         let figures = self.peaks().into_iter().flat_map(|(test, bars)| {

@@ -2,7 +2,7 @@
 
 use super::chart::Chart;
 use super::printable::printable;
-use crate::assess::Status;
+use crate::assess::{Certainty, Status};
 
 #[derive(Debug, Default)]
 pub struct Page {
@@ -26,7 +26,7 @@ impl Page {
 pub struct Section {
     /// Empty for none.
     pub title: String,
-    /// Markdown shows only the title until it is clicked.
+    /// Markdown and HTML show only the title until it is clicked.
     pub folded: bool,
     pub blocks: Vec<Block>,
 }
@@ -74,30 +74,38 @@ pub struct Cell {
     pub text: String,
     /// Gives the text an icon and a colour.
     pub status: Option<Status>,
+    /// Tells one yes from another.
+    pub certainty: Option<Certainty>,
     /// Small print after the text.
     pub note: String,
 }
 
 impl Cell {
     pub fn status(status: Status, text: impl Into<String>) -> Self {
-        Self { text: text.into(), status: Some(status), note: String::new() }
+        Self { text: text.into(), status: Some(status), ..Self::default() }
+    }
+
+    pub fn with_certainty(self, certainty: Option<Certainty>) -> Self {
+        Self { certainty, ..self }
     }
 
     pub fn with_note(self, note: impl Into<String>) -> Self {
         Self { note: note.into(), ..self }
     }
 
+    pub(super) fn icon(&self) -> Option<char> {
+        self.status.map(|status| match status {
+            Status::Works => '✓',
+            Status::Fixable => '!',
+            Status::Unknown => '?',
+            Status::Unsupported => '✗',
+            Status::Absent => '–',
+        })
+    }
+
     /// The text behind its icon, since colour is never the only sign.
     pub(super) fn marked(&self) -> String {
-        let icon = match self.status {
-            None => "",
-            Some(Status::Works) => "✓ ",
-            Some(Status::Fixable) => "! ",
-            Some(Status::Unknown) => "? ",
-            Some(Status::Unsupported) => "✗ ",
-            Some(Status::Absent) => "– ",
-        };
-        format!("{icon}{}", printable(&self.text))
+        format!("{}{}", self.icon().map(|icon| format!("{icon} ")).unwrap_or_default(), printable(&self.text))
     }
 }
 
@@ -123,9 +131,17 @@ impl Card {
     pub fn field(mut self, label: &'static str, lines: impl IntoIterator<Item = Line>) -> Self {
         let lines: Vec<_> = lines.into_iter().filter(|line| *line != Line::text("")).collect();
         if !lines.is_empty() {
-            self.fields.push(Field { label, lines });
+            self.fields.push(Field { label, lines, is_a_chain: false });
         }
         self
+    }
+
+    /// A field whose lines follow from one another, as layers and releases do. HTML draws them across.
+    pub fn chain(self, label: &'static str, lines: impl IntoIterator<Item = Line>) -> Self {
+        let before = self.fields.len();
+        let mut card = self.field(label, lines);
+        card.fields[before..].iter_mut().for_each(|field| field.is_a_chain = true);
+        card
     }
 }
 
@@ -133,6 +149,7 @@ impl Card {
 pub struct Field {
     pub label: &'static str,
     pub lines: Vec<Line>,
+    pub is_a_chain: bool,
 }
 
 #[derive(Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 /// The drawing's width, and the part of it that the longest bar fills.
 pub const WIDTH: f64 = 420.0;
-const BAR_SPAN: f64 = 320.0;
+const BAR_SPAN: f64 = 300.0;
 const ROW_HEIGHT: f64 = 36.0;
 /// The plotting area of a line graph.
 pub const LEFT: f64 = 48.0;

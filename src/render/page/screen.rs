@@ -5,7 +5,7 @@ use textwrap::core::display_width;
 
 use super::blocks::Cell;
 use super::printable::printable;
-use crate::assess::Status;
+use crate::assess::{Certainty, Status};
 
 pub(super) const INDENT: &str = "  ";
 
@@ -58,7 +58,11 @@ pub(super) fn hanging(cell: &Cell) -> &'static str {
 pub(super) fn words(cell: &Cell, style: Style) -> Vec<Word> {
     let style = match cell.status {
         None => style,
-        Some(Status::Works) => style.green(),
+        Some(Status::Works) => match cell.certainty {
+            Some(Certainty::Proven) => style.green().bold(),
+            Some(Certainty::Estimated) => style.cyan(),
+            Some(Certainty::Supported) | None => style.green(),
+        },
         Some(Status::Fixable) => style.yellow(),
         Some(Status::Unknown) => style.magenta(),
         Some(Status::Unsupported) => style.red(),

@@ -1,6 +1,6 @@
 //! One verdict in full: its reason, layers, assumptions and the releases that work.
 
-use crate::assess::{LayerState, Status, Support};
+use crate::assess::{Certainty, LayerState, Status, Support};
 use crate::render::page::{Block, Card, Cell, Line};
 use crate::report::{DeviceGroup, LayerCheck, ReleaseSpan, Report, Verdict};
 use crate::wording::{Said, labels, words};
@@ -18,20 +18,21 @@ fn card(report: &Report, verdict: &Verdict, group: &DeviceGroup<'_>, said: &mut 
     let is_cited =
         |url| report.assessment.findings_at(&verdict.findings).any(|finding| finding.sources.contains(url));
     let assumed = words::list(verdict.assumed.iter().map(|layer| layer.to_string().to_lowercase()));
-    let assumed = (!assumed.is_empty()).then(|| format!("Not seen, and taken to be healthy: {assumed}"));
+    let assumed = (!assumed.is_empty())
+        .then(|| format!("These were not seen, and are assumed to be healthy: {assumed}"));
     let layers = verdict.layers.iter().filter(|_| !group.devices.is_empty());
     let notes = verdict.notes.iter().chain(&verdict.upgrade_warning).map(String::as_str);
     // A fix's commands are among the steps above.
     let install = if *verdict.status == Status::Works { &verdict.commands[..] } else { &[] };
     let install = install.iter().chain(verdict.install.iter().filter(|_| install.is_empty()));
-    Card::new(Cell::status(verdict.shown_status(), title).with_note(device.note))
+    Card::new(verdict.cell(title).with_note(device.note))
         .field("Reason", verdict.own_reason().map(Line::text))
-        .field("Basis", [Line::text(labels::basis(report.assessment.qualifier(verdict)))])
-        .field("Layers", layers.filter_map(layer))
+        .field("Based on", [Line::text(labels::basis(report.assessment.qualifier(verdict)))])
+        .chain("Layers", layers.filter_map(layer))
         .field("Assumed", assumed.map(Line::text))
         .field("Note", said.once(notes).into_iter().map(Line::text))
-        .field("Needs", verdict.needs().map(Line::text))
         .field("Install", install.map(Line::command))
+        .field("Needs", verdict.needs().map(Line::text))
         .field(
             "Set up",
             verdict
@@ -40,7 +41,7 @@ fn card(report: &Report, verdict: &Verdict, group: &DeviceGroup<'_>, said: &mut 
                 .flat_map(|it| [Line::text(format!("In {}:", it.place)), Line::command(&it.text)]),
         )
         .field("Speed", published_times(verdict))
-        .field("Releases", verdict.timeline.iter().filter(|_| verdict.application.is_none()).map(releases))
+        .chain("Releases", verdict.timeline.iter().filter(|_| verdict.application.is_none()).map(releases))
         .field("Support", verdict.support_life.iter().map(|life| Line::text(&life.text)))
         .field("Source", verdict.sources.iter().filter(|url| !is_cited(url)).map(|url| Line::link(url)))
 }
@@ -53,7 +54,7 @@ fn published_times(verdict: &Verdict) -> Vec<Line> {
 }
 
 /// Assumed layers have a field of their own.
-fn layer(check: &LayerCheck) -> Option<Line> {
+pub(super) fn layer(check: &LayerCheck) -> Option<Line> {
     let status = match *check.state {
         LayerState::Ok => Status::Works,
         LayerState::Broken => Status::Fixable,
@@ -72,7 +73,8 @@ fn releases(span: &ReleaseSpan) -> Line {
         Support::Unsupported => (Status::Unsupported, "unsupported"),
     };
     let last = if span.first == span.last { String::new() } else { format!(" to {}", span.last) };
-    let cell = Cell::status(status, format!("{}{last}: {support}", span.first));
+    let certainty = (span.support == Support::Expected).then_some(Certainty::Estimated);
+    let cell = Cell::status(status, format!("{}{last}: {support}", span.first)).with_certainty(certainty);
     Line::text(cell.with_note(
         span.build.as_ref().map(|build| format!("{} in {}", &**build, span.last)).unwrap_or_default(),
     ))

@@ -1,7 +1,7 @@
 //! The table of devices, and what to call a group of them.
 
 use crate::machine::Kind;
-use crate::render::page::{Block, Cell, Table};
+use crate::render::page::{Block, Card, Cell, Line, Table};
 use crate::report::{Device, DeviceGroup};
 use crate::wording::words;
 
@@ -27,6 +27,18 @@ pub fn table(groups: &[DeviceGroup<'_>]) -> Option<Block> {
         Some(vec![ids.into(), name.into(), description(group.devices.first()?).into()])
     };
     Table::block(["Id", "Name", "Description"], groups.iter().filter_map(row).collect())
+}
+
+/// A card for each group, with the layers beneath the runtime that gets furthest, as the window draws them.
+pub fn cards(groups: &[DeviceGroup<'_>], with_layers: bool) -> Vec<Block> {
+    let card = |group: &DeviceGroup<'_>| {
+        let layers = group.best().into_iter().flat_map(|best| &best.layers).filter(|_| with_layers);
+        let card = Card::new(group.title())
+            .field("About", [Line::text(description(group.devices.first()?))])
+            .chain("Layers", layers.filter_map(super::detail::layer));
+        Some(Block::Card(card))
+    };
+    groups.iter().filter_map(card).collect()
 }
 
 /// The ids of the features that are worth a glance.

@@ -35,7 +35,9 @@ pub fn notes(assessment: &Assessment) -> impl Iterator<Item = &String> {
 }
 
 pub fn fit_cell(estimate: &Estimate) -> Cell {
-    Cell::status(estimate.status(), estimate.label()).with_note(if estimate.guess { "a guess" } else { "" })
+    Cell::status(estimate.status(), estimate.label())
+        .with_certainty(estimate.certainty())
+        .with_note(if estimate.guess { "a guess" } else { "" })
 }
 
 pub fn total_size(estimate: &Estimate) -> String {
@@ -61,9 +63,9 @@ pub fn figures(estimate: &Estimate) -> Vec<(&'static str, Cell)> {
     };
     let writes =
         estimate.generate.map(|it| Cell::from(format!("{} tokens a second", range(it))).with_note(basis));
-    let reads = estimate
-        .prompt
-        .map(|it| Cell::from(format!("{} tokens a second", rate(it.typical))).with_note("a prompt, roughly"));
+    let reads = estimate.prompt.map(|it| {
+        Cell::from(format!("{} tokens a second", rate(it.typical))).with_note("roughly, for a prompt")
+    });
     let longest = estimate.max_context.map(|tokens| match Some(tokens) == estimate.trained_context {
         true => Cell::from(format!("Up to {} tokens", thousands(tokens))).with_note("the model's own limit"),
         false => {

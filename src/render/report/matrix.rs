@@ -6,14 +6,24 @@ use crate::render::page::{Block, Cell, Table};
 use crate::report::{Assessment, DeviceGroup, Verdict};
 use crate::wording::{runtime_title, terms, words};
 
-pub fn blocks(assessment: &Assessment, groups: &[DeviceGroup<'_>]) -> Vec<Block> {
+impl Verdict {
+    /// `text` with this verdict's icon and colour.
+    pub fn cell(&self, text: impl Into<String>) -> Cell {
+        Cell::status(self.shown_status(), text).with_certainty(self.certainty())
+    }
+}
+
+pub fn table(rows: &[Vec<&Verdict>], groups: &[DeviceGroup<'_>]) -> Option<Block> {
     let columns: Vec<_> = groups.iter().filter(|group| !group.verdicts.is_empty()).collect();
-    let has_applications = assessment.verdicts.iter().any(|verdict| verdict.application.is_some());
+    let has_applications = rows.iter().flatten().any(|verdict| verdict.application.is_some());
     let header = [Cell::from(if has_applications { "To run" } else { "Runtime" })]
         .into_iter()
         .chain(columns.iter().map(|group| group.title()));
-    let goals = assessment.verdict_rows();
-    let rows = goals.iter().filter_map(|verdicts| row(verdicts, &columns)).collect();
+    Table::block(header, rows.iter().filter_map(|verdicts| row(verdicts, &columns)).collect())
+}
+
+/// The table of these rows, with its footnotes.
+pub fn blocks(assessment: &Assessment, rows: &[Vec<&Verdict>], groups: &[DeviceGroup<'_>]) -> Vec<Block> {
     let verdicts = || assessment.verdicts.iter();
     let footnotes = [
         verdicts().any(|it| it.installed == Some(false) && it.goal.is_none()).then(|| {
@@ -21,14 +31,11 @@ pub fn blocks(assessment: &Assessment, groups: &[DeviceGroup<'_>]) -> Vec<Block>
                 .to_owned()
         }),
         verdicts()
-            .find_map(shown_build)
-            .map(|build| format!("Names such as \"{build}\" say which build of a runtime was judged.")),
-        verdicts()
             // The verdicts on a goal have details further down, which say this.
             .any(|it| it.goal.is_none() && assessment.warns_of_extrapolation(it))
             .then(|| format!("Extrapolated: {}", terms::EXTRAPOLATED)),
     ];
-    Table::block(header, rows).into_iter().chain(footnotes.into_iter().flatten().map(Block::Aside)).collect()
+    table(rows, groups).into_iter().chain(footnotes.into_iter().flatten().map(Block::Aside)).collect()
 }
 
 /// Which build a CPU takes, or which was tried in vain, is no news in an overview.
@@ -52,11 +59,10 @@ fn row(verdicts: &[&Verdict], columns: &[&DeviceGroup<'_>]) -> Option<Vec<Cell>>
     });
     let cell = |verdict: &Verdict| {
         let note = [
-            verdict.version.as_deref().filter(|_| !same_version && verdict.application.is_none()),
-            shown_build(verdict).filter(|_| !same_build),
+            verdict.version.clone().filter(|_| !same_version && verdict.application.is_none()),
+            shown_build(verdict).filter(|_| !same_build).map(|build| format!("{build} build")),
         ];
-        Cell::status(verdict.shown_status(), verdict.shown_label())
-            .with_note(words::list(note.into_iter().flatten()))
+        verdict.cell(verdict.shown_label()).with_note(words::list(note.into_iter().flatten()))
     };
     let installation =
         if first.installed == Some(true) || first.goal.is_some() { first.installation() } else { "" };

@@ -1,11 +1,13 @@
-//! Lays a report out for people: the answer, the devices, the matrix, and then the steps.
+//! Lays a report out for people.
 
 mod benchmarks;
 mod detail;
 pub mod devices;
 pub mod estimates;
+pub mod glance;
 pub mod glossary;
 mod matrix;
+mod order;
 mod rows;
 pub mod steps;
 
@@ -14,37 +16,17 @@ use super::page::{Block, Cell, Page, Section, Table};
 use crate::assess::Status;
 use crate::machine::{Kind, Origin};
 use crate::report::{Report, Understood};
-use crate::wording::{Said, comparisons, terms, words};
+use crate::wording::{comparisons, words};
 
 impl Document for Report {
     fn page(&self, format: Format) -> Page {
         let shown = &*self.shown();
-        let groups = shown.device_groups();
-        let has_goals = !self.goals.is_empty();
-        let is_narrowed = has_goals || self.machine.has_trouble() || shown.about.runtime.is_some();
-        let notes = Section::new("", shown.notes.iter().cloned().map(Block::Paragraph));
-        let devices = Section::new("Devices", devices::table(&groups)).folded();
-        let matrix = Section::new("What runs where", matrix::blocks(shown, &groups));
-        let tables = if format == Format::Text { [devices, matrix] } else { [matrix, devices] };
-        let said = &mut Said::default();
-        // An overview of every runtime is long, so in a forum post even its needed steps are folded.
-        let steps =
-            steps::sections(&self.assessment, &shown.steps, is_narrowed || format == Format::Html, said);
-        let steps = steps.into_iter().map(|section| if is_narrowed { section } else { section.folded() });
-        // Somebody who has pasted their trouble came for the next step.
-        let (models, is_a_list) =
-            (Section::new("Models", estimates::blocks(shown)), estimates::is_a_list(shown));
-        let mut sections: Vec<_> = match self.machine.has_trouble() {
-            true => steps.chain([notes, models]).chain(tables).collect(),
-            false if is_a_list => [models, notes].into_iter().chain(steps).collect(),
-            false if !shown.estimates.is_empty() => {
-                [models, notes].into_iter().chain(steps).chain(tables).collect()
-            }
-            false => [notes].into_iter().chain(tables).chain(steps).collect(),
+        let is_narrowed =
+            !self.goals.is_empty() || self.machine.has_trouble() || shown.about.runtime.is_some();
+        let mut sections = match format {
+            Format::Html => order::as_in_the_window(self, shown),
+            _ => order::as_text(self, shown, is_narrowed, format),
         };
-        if has_goals && !is_a_list {
-            sections.push(Section::new("Details", detail::cards(self, &groups, said)).folded());
-        }
         let figures = Section::new("Benchmarks", benchmarks::blocks(self, format));
         // Somebody who has run the benchmark came for its conclusion, unless they also asked a question.
         let conclusion = self.assessment.conclusion.as_ref();
@@ -54,17 +36,11 @@ impl Document for Report {
                 Section::new("What the scan found", [Block::Paragraph(self.assessment.headline.clone())]);
             sections.splice(..0, [figures, scan]);
         } else {
-            sections.push(figures.folded());
+            sections.push(Section { folded: format != Format::Html, ..figures });
         }
         sections.push(Section::new("Understood from the text", self.understood_table()).folded());
         if format == Format::Html {
-            let row = |(term, meaning): terms::Term| vec![term.into(), meaning.into()];
-            let rows = glossary::answers(shown)
-                .into_iter()
-                .chain(glossary::features(&self.assessment))
-                .map(row)
-                .collect();
-            sections.push(Section::new("What the words mean", Table::block(["Word", "Meaning"], rows)));
+            sections.push(order::glossary(self, shown));
         }
         if let Some(goal) = self.goal_for_a_new_card().filter(|_| format == Format::Text) {
             let hint = comparisons::cards_that_would_do(&words::shell_word(&goal.to_string()));

@@ -47,7 +47,7 @@ fn card(assessment: &Assessment, step: &Step, in_full: bool, said: &mut Said) ->
     let card = Card::new(Cell { status: status_of(*step.severity), ..step.title.as_str().into() })
         .field("Affects", [Line::text(scope.iter().filter(|part| !part.is_empty()).join(": "))])
         .field("Why", said.once(findings().next().map(|first| &*first.reason)).into_iter().map(Line::text))
-        .field("Likewise", capped(others, if in_full { MAX_ALIKE_LINES } else { 1 }))
+        .field("Also", capped(others, if in_full { MAX_ALIKE_LINES } else { 1 }))
         .field("Evidence", capped(&evidence, own_evidence.max(MAX_ALIKE_LINES)))
         .field(advice_label(step.topic()), fix_lines(&step.fix(), said))
         .field("Source", sources.take(if in_full { usize::MAX } else { 1 }).map(|url| Line::link(url)));

@@ -90,15 +90,22 @@ impl Screen for Benchmark {
         if let Some(path) = self.picker.show(ui) {
             self.open(path, shared);
         }
+        let Some(report) = shared.this_machine().cloned() else {
+            widgets::header(ui, Page::Benchmark.title(), "", |_| {});
+            return widgets::page(ui, |ui| before_scan(ui, shared));
+        };
+        let is_blank =
+            report.benchmarks.is_empty() && !self.running.is_running() && !matches!(self.saved, Some(Ok(_)));
+        widgets::header(ui, Page::Benchmark.title(), "", |ui| {
+            if !is_blank {
+                self.actions(ui, shared, &report);
+            }
+        });
         widgets::page(ui, |ui| {
-            let Some(report) = shared.this_machine().cloned() else { return before_scan(ui, shared) };
-            let is_blank = report.benchmarks.is_empty() && !self.running.is_running();
-            if is_blank && !matches!(self.saved, Some(Ok(_))) {
-                widgets::header(ui, Page::Benchmark.title(), "", |_| {});
+            if is_blank {
                 self.comparison(ui);
                 return self.invitation(ui, shared, &report);
             }
-            widgets::header(ui, Page::Benchmark.title(), "", |ui| self.actions(ui, shared, &report));
             self.status(ui, &report);
             self.comparison(ui);
             report.assessment.conclusion.iter().for_each(|conclusion| writing::show(ui, conclusion));
@@ -287,7 +294,6 @@ fn measure(
 }
 
 fn before_scan(ui: &mut Ui, shared: &mut Shared) {
-    widgets::header(ui, Page::Benchmark.title(), "", |_| {});
     let hint = "The benchmark measures the devices that the scan finds.";
     if shared.is_scanning() {
         return widgets::empty_state(ui, Icon::Gauge, "Waiting for the scan", hint, |ui| {

@@ -79,7 +79,7 @@ impl Results {
 
     fn line_graphs(&mut self, ui: &mut Ui, all: &[Series<'_>]) {
         let bandwidth = |ui: &mut Ui| {
-            let about = "Each step down is a cache running out. Large models run at the rightmost speed.";
+            let about = "The speed drops each time that the data outgrows a cache. Large models run at the rightmost speed.";
             plain_card(ui, "Bandwidth by buffer size", about, |ui| {
                 if !curves::bandwidth(ui, all) {
                     ui.label(widgets::muted("No bandwidth has been measured yet"));
@@ -87,7 +87,7 @@ impl Results {
             });
         };
         let mut roofline = |ui: &mut Ui| {
-            let about = "Work that lies under the slope is limited by memory, and work under the flat part by arithmetic.";
+            let about = "Work under the slope, such as writing text, needs faster memory. Work under the flat part needs faster arithmetic.";
             let tabs = |ui: &mut Ui| {
                 widgets::tabs(ui, &mut self.precision, &Precision::CHOICES);
                 self.precision
@@ -194,7 +194,7 @@ fn legend(ui: &mut Ui, all: &[Series<'_>]) {
     });
 }
 
-/// For each series, each reason once with the tests that it kept from a figure.
+/// For each series, each reason once, with the tests that have no figure because of it.
 fn reasons(all: &[Series<'_>], wanted: impl Fn(&Measurement) -> bool) -> Vec<String> {
     let mut sentences = Vec::new();
     for series in all {

@@ -9,9 +9,9 @@ use crate::machine::Kind;
 use crate::report::Report;
 use crate::ui::theme::palette;
 
-/// A saved report can hold any number; a graph cannot.
+/// A saved report can hold any number of series, but a graph has room for only this many.
 const MAX_SAVED_SERIES: usize = 16;
-/// A file can say anything, and an axis has to reach it.
+/// A saved figure may be absurdly large or small, and would then ruin the axis for all the others.
 const CREDIBLE: std::ops::Range<f64> = 1e-6..1e12;
 
 pub struct Saved {
@@ -94,7 +94,7 @@ pub fn device_label(report: &Report, id: &str) -> String {
     }
 }
 
-/// In the order of the report's devices, each followed by its saved twin.
+/// In the order of the report's devices, each followed by the saved series of the same device.
 pub fn collect<'a>(
     report: &'a Report,
     pending: &'a [Measurement],

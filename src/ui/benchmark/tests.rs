@@ -85,8 +85,8 @@ fn a_run_shows_figures_with_their_share_meaning_and_failures() {
     wait_for(&mut window, "Run again");
     let expected = [
         "An 8B model would write about",
-        "Measured here: 20.0 GB/s",
-        "Theoretical: 360 GB/s",
+        "measured here: 20.0 GB/s",
+        "Theoretical bandwidth: 360 GB/s",
         "90% of peak",
         Test::Bandwidth.meaning(),
         "the output was wrong",

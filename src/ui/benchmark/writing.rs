@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, conclusion: &Conclusion) {
             widgets::table_row(ui, &SHARES, 3.0, |ui, column| match column {
                 0 => {
                     ui.label(text(speed.name.clone()));
-                    let basis = if is_measured { "Measured here" } else { "Theoretical" };
+                    let basis = if is_measured { "Bandwidth measured here" } else { "Theoretical bandwidth" };
                     let condition = speed.condition.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
                     ui.label(widgets::caption(format!(
                         "{basis}: {}{condition}",

@@ -46,10 +46,10 @@ impl Screen for Browser {
             let db = shared.db.clone();
             self.loading = Task::once(ui.ctx(), move || entries::all(&db));
         }
+        widgets::header(ui, Page::Database.title(), &format!("Facts up to {}", shared.db.date), |ui| {
+            self.updating.buttons(ui)
+        });
         widgets::page(ui, |ui| {
-            widgets::header(ui, Page::Database.title(), &format!("Facts up to {}", shared.db.date), |ui| {
-                self.updating.buttons(ui)
-            });
             self.updating.show_progress(ui, &shared.db);
             widgets::answer(ui, &self.answer(&shared.db));
             let hint = "Search for a GPU, a PCI id, a runtime, a driver or an error";

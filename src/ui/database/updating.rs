@@ -24,7 +24,7 @@ impl Updating {
         self.is_installed = None;
         let outcome = self.outcome.insert(result.map(|db| {
             shared.db = Arc::new(db);
-            shared.goal = shared.goal.take().filter(|goal| goal.check(&shared.db).is_ok());
+            shared.wanted.goal = shared.wanted.goal.take().filter(|goal| goal.check(&shared.db).is_ok());
             // The new database may name things that the last scan did not look for.
             shared.scan.restart(&shared.ctx, &shared.db);
         }));

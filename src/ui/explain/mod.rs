@@ -15,8 +15,7 @@ use question::Answers;
 use source::Source;
 
 use super::export::{Export, Picker, Want};
-use super::{Icon, Page, ReportView, Screen, Shared, Task, Tone, theme, widgets};
-use crate::assess::Goal;
+use super::{Icon, Page, ReportView, Screen, Shared, Task, Tone, Wanted, picker, theme, widgets};
 use crate::paste::{self, Corrections, Explanation, PasteError, Reading};
 use crate::report::{self, Report};
 
@@ -37,7 +36,7 @@ struct Explain {
     corrections: Corrections,
     /// Why the last correction was not taken.
     refusal: Option<String>,
-    goal: Option<Goal>,
+    wanted: Wanted,
     /// The user says that the text's errors happened on the machine that was scanned.
     is_this_machine: bool,
     /// That scan has not finished yet.
@@ -70,7 +69,7 @@ impl Explain {
         self.is_stale = self.reading.is_running();
         if self.source.is_empty() {
             (self.reading, self.read, self.answer, self.is_stale) = Default::default();
-            (self.goal, self.is_this_machine) = Default::default();
+            (self.wanted, self.is_this_machine) = Default::default();
         } else if !self.is_stale {
             let (text, db) = (self.source.text(), shared.db.clone());
             self.reading =
@@ -84,7 +83,7 @@ impl Explain {
             return;
         };
         let (db, corrections) = (shared.db.clone(), self.corrections.clone());
-        let (text, goal) = (self.source.text(), self.goal.clone());
+        let (text, wanted) = (self.source.text(), self.wanted.clone());
         let scan = shared.this_machine().filter(|_| self.is_this_machine).cloned();
         self.awaits_scan = self.is_this_machine && scan.is_none();
         self.judging = Task::once(&shared.ctx, move || {
@@ -93,7 +92,8 @@ impl Explain {
                 Some(scan) => told.on_scanned(&scan.machine, &db),
                 None => told,
             };
-            let report = Report::of_paste(&explanation, &db, goal.as_slice());
+            let report =
+                wanted.estimated_in(Report::of_paste(&explanation, &db, wanted.goal.as_slice()), &db);
             Ok(Explained { explanation, exported: report.without_names_from(&text, false).ok(), report })
         });
     }
@@ -153,7 +153,9 @@ impl Explain {
         }
         ui.add_space(theme::GAP);
         self.view.show_body(ui, &answer.report, |ui| {
-            changed |= widgets::goal_picker_or(ui, &shared.db, &mut self.goal, "What the text is about");
+            if let Some(wanted) = picker::show(ui, shared, &self.wanted, "What the text is about") {
+                (self.wanted, changed) = (wanted, true);
+            }
         });
         changed
     }
@@ -163,7 +165,7 @@ impl Screen for Explain {
     fn update(&mut self, shared: &mut Shared) {
         match self.opening.poll().pop() {
             Some(Ok(source)) => {
-                (self.source, self.goal, self.is_this_machine) = (source, None, false);
+                (self.source, self.wanted, self.is_this_machine) = (source, Wanted::default(), false);
                 self.text_changed(shared);
             }
             Some(Err(cause)) => (self.read, self.answer) = (Some(Err(cause)), None),
@@ -190,12 +192,14 @@ impl Screen for Explain {
         if let Some(path) = self.picker.show(ui) {
             self.open(path, shared);
         }
+        self.header(ui, shared);
         widgets::page(ui, |ui| {
-            self.header(ui, shared);
             if self.answer.is_none() {
                 widgets::answer(ui, "Paste an error or a log to see what it means.");
             }
-            if self.source.show(ui, self.answer.is_some()) {
+            let symptom = self.answer.as_ref().and_then(|answer| answer.report.machine.symptoms.first());
+            let is_read = !self.reading.is_running() && !self.judging.is_running();
+            if self.source.show(ui, self.answer.is_some(), symptom.filter(|_| is_read).map(|it| &*it.text)) {
                 self.text_changed(shared);
             }
             if self.opening.is_running() || self.reading.is_running() && self.answer.is_none() {
@@ -209,6 +213,7 @@ impl Screen for Explain {
             }
             self.collect.show(ui, &shared.db, self.answer.is_some());
         });
+        self.view.follow_request(shared);
     }
 
     fn take_dropped(&mut self, paths: &[PathBuf], shared: &mut Shared) -> bool {

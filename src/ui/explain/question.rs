@@ -32,8 +32,9 @@ impl Question {
         let assessment = &report.assessment;
         let findings =
             assessment.steps.iter().take(1).flat_map(|step| assessment.findings_at(&step.findings));
-        let needs_the_card =
-            findings.flat_map(|finding| &finding.actions).any(|id| id == Action::NameTheCard.id());
+        let asks_without_a_card = !report.machine.has_trouble() && assessment.devices.is_empty();
+        let needs_the_card = asks_without_a_card
+            || findings.flat_map(|finding| &finding.actions).any(|id| id == Action::NameTheCard.id());
         let rivals = report.machine.account.iter().flat_map(|account| account.rivals());
         let rivals = rivals.filter(|hint| hint.topic == HintTopic::Device);
         let rivals: Vec<_> = rivals.flat_map(|hint| hint.names.clone()).collect();
@@ -66,7 +67,7 @@ impl Question {
             parts.retain(|part| {
                 !widgets::button(ui, Icon::Close, part).on_hover_text("Take this correction back").clicked()
             });
-            ui.checkbox(answers.is_this_machine, "It happened on this machine");
+            ui.checkbox(answers.is_this_machine, "It is about this machine");
         });
     }
 

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use eframe::egui::scroll_area::ScrollBarVisibility;
-use eframe::egui::{Event, Frame, Role, ScrollArea, TextEdit, TextStyle, Ui, WidgetInfo};
+use eframe::egui::text::CCursor;
+use eframe::egui::{Align, Event, Frame, Role, ScrollArea, TextEdit, TextStyle, Ui, WidgetInfo};
 
 use crate::ui::theme::{self, palette};
 use crate::ui::{focus, widgets};
@@ -19,11 +20,13 @@ pub struct Source {
     name: Option<String>,
     /// Where each line starts.
     starts: Vec<usize>,
+    /// The text was pasted or opened, and the box has not yet scrolled to its error.
+    hides_its_error: bool,
 }
 
 impl Source {
     pub fn new(text: String, name: Option<String>) -> Self {
-        Self { starts: line_starts(&text), text: Arc::new(text), name }
+        Self { starts: line_starts(&text), text: Arc::new(text), name, hides_its_error: true }
     }
 
     pub fn text(&self) -> Arc<String> {
@@ -46,8 +49,8 @@ impl Source {
         line.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    /// Returns whether the text changed. With an answer below it, the box makes room.
-    pub fn show(&mut self, ui: &mut Ui, is_small: bool) -> bool {
+    /// Returns whether the text changed. With an answer below it, the box shrinks, and scrolls to the line `error`.
+    pub fn show(&mut self, ui: &mut Ui, is_small: bool, error: Option<&str>) -> bool {
         if let Some(pasted) = take_paste(ui) {
             *self = Self::new(pasted, None);
             return true;
@@ -62,16 +65,20 @@ impl Source {
                 )));
                 return false;
             }
-            self.editor(ui, if is_small { 2 } else { 12 })
+            self.editor(ui, if is_small { 2 } else { 12 }, error)
         });
         if changed.inner {
             (self.starts, self.name) = (line_starts(&self.text), None);
+            self.hides_its_error =
+                ui.input(|input| input.events.iter().any(|it| matches!(it, Event::Paste(_))));
         }
         ui.add_space(theme::GAP);
         changed.inner
     }
 
-    fn editor(&mut self, ui: &mut Ui, rows: u8) -> bool {
+    fn editor(&mut self, ui: &mut Ui, rows: u8, error: Option<&str>) -> bool {
+        let error = error.filter(|_| std::mem::take(&mut self.hides_its_error));
+        let place = error.and_then(|line| self.text.find(line)).map(|at| self.text[..at].chars().count());
         let height = (f32::from(rows) + 0.5) * ui.text_style_height(&TextStyle::Monospace);
         let area =
             ScrollArea::vertical().id_salt("pasted text").max_height(height).min_scrolled_height(height);
@@ -80,8 +87,15 @@ impl Source {
         let area = area.scroll_bar_visibility(bar);
         let editor = TextEdit::multiline(Arc::<String>::make_mut(&mut self.text)).id_salt("editor");
         let editor = editor.font(TextStyle::Monospace).frame(Frame::NONE).hint_text(HINT);
-        let response =
-            area.show(ui, |ui| ui.add(editor.desired_rows(rows.into()).desired_width(f32::INFINITY))).inner;
+        let edit = |ui: &mut Ui| {
+            let shown = editor.desired_rows(rows.into()).desired_width(f32::INFINITY).show(ui);
+            if let Some(place) = place {
+                let line = shown.galley.pos_from_cursor(CCursor::new(place));
+                ui.scroll_to_rect(line.translate(shown.galley_pos.to_vec2()), Some(Align::TOP));
+            }
+            shown.response.response
+        };
+        let response = area.show(ui, edit).inner;
         response.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, "Text to explain"));
         if self.is_empty() {
             focus::take_on_arrival(&response);

@@ -113,6 +113,6 @@ fn an_error_can_be_put_on_this_machine() {
     let mut harness = harness(super::screen(), Machine { hardware: vec![card], ..Machine::default() });
     harness.event(Event::Paste(NO_CARD.to_owned()));
     wait_for(&mut harness, "Which GPU is it?");
-    click(&mut harness, "It happened on this machine");
+    click(&mut harness, "It is about this machine");
     wait_for(&mut harness, "to use the GeForce RTX 5080");
 }

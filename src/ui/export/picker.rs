@@ -90,7 +90,7 @@ impl Picker {
     }
 
     fn path_field(&mut self, ui: &mut Ui, want: &Want) -> Option<PathBuf> {
-        ui.label(widgets::muted("Type the path, since no file dialog is at hand"));
+        ui.label(widgets::muted("Type the path"));
         let typed = self.typed.get_or_insert_default();
         let field = ui.add(widgets::line_field(typed).margin(6).desired_width(f32::INFINITY));
         let field = field.accessible_name("Path");

@@ -1,6 +1,6 @@
 //! The window drawn with OpenGL, in a child process that may crash or hang without harm.
 //!
-//! This is no `worker` job: it has no end to wait for, and a browser that it opens must outlive it.
+//! This is not a `worker` job: it has no end to wait for, and a browser that it opens must outlive it.
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};

@@ -12,11 +12,11 @@ use crate::wording::models::SPEED_CAVEAT;
 pub fn show(ui: &mut Ui, answer: &Answer, estimate: &Estimate, shared: &mut Shared) {
     let assessment = &answer.report.assessment;
     view::estimate(ui, assessment, estimate);
-    view::steps(ui, assessment);
+    view::steps(ui, assessment, |_| {});
     ui.horizontal_wrapped(|ui| {
         if estimate.fit != Fit::Gpu && widgets::button(ui, Icon::Cart, "Find a card that holds it").clicked()
         {
-            shared.suggest_cards(None);
+            shared.suggest(None, true);
         }
         if answer.report.benchmarks.is_empty()
             && widgets::button(ui, Icon::Gauge, "Measure this machine's bandwidth").clicked()
@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, answer: &Answer, estimate: &Estimate, shared: &mut Shar
             shared.go_to(Page::Benchmark);
         }
     });
-    if answer.by_context.iter().any(|(_, outcome)| outcome.speeds.is_some()) {
+    if estimate.fit != Fit::Unknown && answer.by_context.iter().any(|(_, outcome)| outcome.speeds.is_some()) {
         widgets::section(ui, "Speed by context");
         widgets::card(ui, |ui| {
             speed_graph::show(ui, &answer.by_context, estimate.context);

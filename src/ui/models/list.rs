@@ -21,7 +21,7 @@ type Row<'a> = (&'a Arc<Model>, &'a Estimate);
 pub fn show(ui: &mut Ui, answer: &Answer, shared: &mut Shared) {
     let assessment = &answer.report.assessment;
     if assessment.steps.first().is_some_and(|step| !step.is_optional()) {
-        view::steps(ui, assessment);
+        view::steps(ui, assessment, |_| {});
     }
     let rows = answer.listed.iter().zip(&assessment.estimates);
     let largest_first = rows.sorted_by_key(|(_, it)| (*it.fit, Reverse((it.billions * 100.0) as u64)));
@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, answer: &Answer, shared: &mut Shared) {
         ui.label(widgets::caption(note));
     }
     if picked.is_some() {
-        shared.model.pick(picked);
+        shared.wanted.model.pick(picked);
         ui.ctx().request_repaint();
     }
 }
@@ -70,7 +70,7 @@ fn table(ui: &mut Ui, rows: &[Row<'_>]) -> Option<Arc<Model>> {
             }
         }
         1 => {
-            let look = Look::from(estimate.status());
+            let look = Look::of_estimate(estimate);
             widgets::beside_icon(ui, look.icon, palette(ui).ink(look.tone), |ui| ui.label(estimate.label()));
         }
         2 => {

@@ -14,7 +14,7 @@ use answer::{Answer, Question};
 use eframe::egui::Ui;
 
 use super::export::{Export, Picker, Want};
-use super::{Icon, Page, Screen, Shared, Task, Tone, widgets};
+use super::{Icon, Page, Screen, Shared, Task, Tone, picker, widgets};
 use crate::model::{self, Model};
 
 pub fn screen() -> Box<dyn Screen> {
@@ -42,7 +42,7 @@ impl Models {
     fn ask(&mut self, shared: &Shared) {
         let question = shared.this_machine().map(|report| Question {
             report: report.clone(),
-            choice: shared.model.clone(),
+            choice: shared.wanted.model.clone(),
             downloads: shared.downloads.models().cloned().collect(),
         });
         let is_new = |new: &Question| self.asked.as_ref().is_none_or(|asked| !asked.is_same_as(new));
@@ -62,10 +62,7 @@ impl Models {
         });
     }
 
-    fn body(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        if std::mem::take(&mut self.is_newly_picked) {
-            ui.scroll_to_cursor(Some(eframe::egui::Align::Max));
-        }
+    fn header(&mut self, ui: &mut Ui) {
         let answer = self.answer.as_ref().and_then(|answer| answer.as_ref().ok());
         widgets::header(ui, Page::Models.title(), "For llama.cpp and Ollama", |ui| {
             let hint = "A GGUF file, or the config.json of a model's folder";
@@ -74,15 +71,22 @@ impl Models {
             }
             self.export.button(ui, answer.map(|answer| &answer.report));
         });
+    }
+
+    fn body(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        if std::mem::take(&mut self.is_newly_picked) {
+            ui.scroll_to_cursor(Some(eframe::egui::Align::Max));
+        }
+        let answer = self.answer.as_ref().and_then(|answer| answer.as_ref().ok());
         // The controls stand above the answer, whose length changes, so that the slider stays under the pointer.
         ui.horizontal_wrapped(|ui| {
-            widgets::model_picker(ui, &shared.db, &shared.downloads, &mut shared.model, "All models");
-            widgets::model_formats(ui, &mut shared.model);
-            if shared.model.model.is_some() && ui.link("Back to the list").clicked() {
-                shared.model.pick(None);
+            picker::only_models(ui, shared);
+            widgets::model_formats(ui, &mut shared.wanted.model);
+            if shared.wanted.model.model.is_some() && ui.link("Back to the list").clicked() {
+                shared.wanted.model.pick(None);
             }
         });
-        widgets::context_slider(ui, &mut shared.model);
+        widgets::context_slider(ui, &mut shared.wanted.model);
         ui.add_space(6.0);
         for problem in self.problem.iter().chain(self.answer.iter().filter_map(|it| it.as_ref().err())) {
             widgets::banner(ui, Tone::Bad, &widgets::capitalised(problem));
@@ -109,8 +113,8 @@ impl Screen for Models {
         self.answer = self.answering.poll().pop().or(self.answer.take());
         match self.opening.poll().pop() {
             Some(Ok(model)) => {
-                (self.problem, shared.model.quant) = (None, None);
-                shared.model.pick(Some(Arc::new(model)));
+                (self.problem, shared.wanted.model.quant) = (None, None);
+                shared.wanted.model.pick(Some(Arc::new(model)));
             }
             Some(Err(problem)) => self.problem = Some(problem),
             None => {}
@@ -118,10 +122,10 @@ impl Screen for Models {
     }
 
     fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        shared.downloads.look(&shared.ctx, &shared.db);
-        let before = shared.model.model.as_ref().map(|model| model.name.clone());
+        self.header(ui);
+        let before = shared.wanted.model.model.as_ref().map(|model| model.name.clone());
         widgets::page(ui, |ui| self.body(ui, shared));
-        if before.as_ref() != shared.model.model.as_ref().map(|model| &model.name) {
+        if before.as_ref() != shared.wanted.model.model.as_ref().map(|model| &model.name) {
             (self.problem, self.is_newly_picked) = (None, true);
         }
         if let Some(path) = self.picker.show(ui) {

@@ -7,7 +7,7 @@ use egui_kittest::kittest::Queryable;
 
 use crate::model::Stores;
 use crate::parts::lookup;
-use crate::ui::testing::{choose, click, database, harness_of, pick_model, settle, shared, shows, wait_for};
+use crate::ui::testing::{choose, click, database, harness_of, pick, settle, shared, shows, wait_for};
 
 fn screen(stores: Stores) -> Harness<'static> {
     let machine = lookup(&["i5-12400F", "RTX 3060", "32GB"].map(str::to_owned), None, &database()).unwrap();
@@ -18,6 +18,7 @@ fn screen(stores: Stores) -> Harness<'static> {
         shared
     };
     harness_of(make_state, move |ui, shared| {
+        shared.downloads.look(&shared.ctx, &shared.db);
         screen.update(shared);
         screen.show(ui, shared);
     })
@@ -47,7 +48,7 @@ fn the_list_leads_to_a_model_and_the_slider_and_the_quantisation_change_its_fit(
 #[test]
 fn a_model_is_picked_by_typing_a_part_of_its_name() {
     let mut harness = screen(Stores::default());
-    pick_model(&mut harness, "qwen3:30b");
+    pick(&mut harness, "qwen3:30b");
     wait_for(&mut harness, "Qwen3 30B-A3B is too large for");
     assert!(shows(&harness, "Find a card that holds it"));
 }

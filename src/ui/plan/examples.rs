@@ -22,7 +22,7 @@ pub fn comparisons(ui: &mut Ui, db: &Knowledge) -> Vec<Vec<Part>> {
 
 /// Gives the goal that was clicked.
 pub fn goals(ui: &mut Ui, db: &Knowledge) -> Option<Goal> {
-    let hint = "Pick an application or a runtime above, and a release if you need a certain one.";
+    let hint = "Pick an application, a runtime or a model above.";
     widgets::empty_state(ui, Icon::Cart, "Start from what you want to run", hint, |ui| {
         let clicked = |(id, kind): (&str, Kind)| {
             let title = format!("Try {} on the {}", db.runtime(id)?.name, kind.noun());

@@ -21,7 +21,7 @@ use wishes::Wishes;
 
 use super::export::Export;
 use super::model_choice::ModelChoice;
-use super::{Page, ReportView, Screen, Shared, Task, Tone, theme, widgets};
+use super::{Page, ReportView, Screen, Shared, Task, Tone, picker, theme, widgets};
 use crate::assess::Goal;
 use crate::compare::candidates::{Column, Comparison, title};
 use crate::parts::{Knowledge, PartsList};
@@ -143,6 +143,7 @@ impl Purchase {
                 RichText::new(format!("Candidate {title} in detail")).font(theme::semibold(theme::TITLE));
             self.view.show_body(ui, &column.report, |ui| drop(ui.label(heading)));
         }
+        compared.show_peaks(ui);
     }
 
     /// Starts a new comparison if anything that it rests on has changed, once the one before has ended.
@@ -150,13 +151,14 @@ impl Purchase {
         let question = Shortlist {
             plans: self.candidates.plans().to_vec(),
             goals: shared
+                .wanted
                 .goal
                 .iter()
                 .flat_map(|first| [first].into_iter().chain(&self.second_goal))
                 .dedup()
                 .cloned()
                 .collect(),
-            model: shared.model.clone(),
+            model: shared.wanted.model.clone(),
             this_machine: shared.this_machine().cloned(),
             shows_this_machine: self.candidates.shows_this_machine,
         };
@@ -168,10 +170,26 @@ impl Purchase {
     }
 }
 
+fn pickers(ui: &mut Ui, shared: &mut Shared, second_goal: &mut Option<Goal>, offers_second_goal: bool) {
+    if let Some(wanted) = picker::show(ui, shared, &shared.wanted, "All runtimes") {
+        shared.wanted = wanted;
+    }
+    let has_model = shared.wanted.model.model.is_some();
+    if shared.wanted.goal.is_none() || shared.wanted.is_a_model() {
+        *second_goal = None;
+    } else if offers_second_goal || has_model {
+        picker::second(ui, shared, second_goal);
+        if has_model {
+            widgets::model_formats(ui, &mut shared.wanted.model);
+            widgets::context_list(ui, &mut shared.wanted.model);
+        }
+    }
+}
+
 impl Screen for Purchase {
     fn update(&mut self, shared: &mut Shared) {
-        if std::mem::take(&mut shared.wants_cards) {
-            (self.tab, self.wishes.is_for_this_machine) = (Tab::Suggest, true);
+        if let Some(is_for_this_machine) = shared.wants_suggestions.take() {
+            (self.tab, self.wishes.is_for_this_machine) = (Tab::Suggest, is_for_this_machine);
         }
         if let Some(compared) = self.comparing.poll().pop() {
             let before = self.compared.take();
@@ -182,40 +200,20 @@ impl Screen for Purchase {
     }
 
     fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        shared.downloads.look(&shared.ctx, &shared.db);
+        widgets::header(ui, Page::Plan.title(), "", |ui| {
+            widgets::tabs(
+                ui,
+                &mut self.tab,
+                &[(Tab::Compare, "Compare parts"), (Tab::Suggest, "Suggest parts")],
+            );
+            self.export_button(ui);
+        });
         widgets::page(ui, |ui| {
-            widgets::header(ui, Page::Plan.title(), "Offline, from the catalog", |ui| self.export_button(ui));
             widgets::answer(ui, &self.headline());
             if let Err(error) = shared.db.catalog() {
                 return widgets::banner(ui, Tone::Bad, &error.to_string());
             }
-            let offers_second_goal = self.tab == Tab::Compare;
-            let tabs = [(Tab::Compare, "Compare parts"), (Tab::Suggest, "Suggest parts")];
-            widgets::split(
-                ui,
-                |ui| {
-                    ui.horizontal_wrapped(|ui| {
-                        widgets::goal_picker(ui, &shared.db, &mut shared.goal);
-                        if shared.goal.is_some() && offers_second_goal {
-                            widgets::second_goal_picker(ui, &shared.db, &mut self.second_goal);
-                        }
-                        widgets::model_picker(
-                            ui,
-                            &shared.db,
-                            &shared.downloads,
-                            &mut shared.model,
-                            "No model",
-                        );
-                    })
-                },
-                |ui| widgets::tabs(ui, &mut self.tab, &tabs),
-            );
-            if shared.model.model.is_some() {
-                ui.horizontal_wrapped(|ui| {
-                    widgets::model_formats(ui, &mut shared.model);
-                    widgets::context_list(ui, &mut shared.model);
-                });
-            }
+            ui.horizontal_wrapped(|ui| pickers(ui, shared, &mut self.second_goal, self.tab == Tab::Compare));
             ui.add_space(4.0);
             match self.tab {
                 Tab::Compare => self.compare(ui, shared),
@@ -226,8 +224,8 @@ impl Screen for Purchase {
                         self.candidates.add(parts);
                         self.tab = Tab::Compare;
                     }
-                    if shared.goal.is_none() && shared.model.model.is_none() {
-                        shared.goal = examples::goals(ui, &shared.db);
+                    if shared.wanted.goal.is_none() && shared.wanted.model.model.is_none() {
+                        shared.wanted.goal = examples::goals(ui, &shared.db);
                     }
                 }
             }

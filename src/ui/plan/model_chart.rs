@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, comparison: &Comparison, assumptions: &[String]) {
             widgets::rule(ui);
             widgets::table_row(ui, &SHARES, 5.0, |ui, column| match (column, estimate.generate) {
                 (0, _) => {
-                    let look = Look::from(estimate.status());
+                    let look = Look::of_estimate(estimate);
                     widgets::beside_icon(ui, look.icon, palette(ui).ink(look.tone), |ui| {
                         ui.label(widgets::capitalised(name))
                     });

@@ -1,19 +1,20 @@
 //! The table of candidates, and the chart of their theoretical peaks.
 
-use eframe::egui::{Margin, Rect, RichText, Sense, Shape, Ui, vec2};
+use eframe::egui::{Margin, Response, RichText, Role, Sense, Shape, Ui, UiBuilder, WidgetInfo, vec2};
 
 use super::model_chart;
 use crate::bench::Test;
 use crate::compare::candidates::Comparison;
 use crate::render::candidates::{ABBREVIATIONS, PEAKS_CAVEAT, Row};
 use crate::render::page::{Bar, Cell};
-use crate::ui::Tone;
 use crate::ui::theme::{self, palette};
+use crate::ui::view;
 use crate::ui::widgets::{self, Look};
+use crate::wording::terms;
 
 const ROW_PADDING: f32 = 6.0;
 const BAR_HEIGHT: f32 = 14.0;
-const MIN_COLUMN_WIDTH: f32 = 150.0;
+const MIN_COLUMN_WIDTH: f32 = 135.0;
 /// The width of the column of titles, as a share of a candidate's.
 const TITLE_SHARE: f32 = 0.6;
 
@@ -23,32 +24,46 @@ pub struct SideBySide {
     pub headline: String,
     reasons: Vec<String>,
     assumptions: Vec<String>,
-    /// Each with whether the candidates differ in it.
-    rows: Vec<(bool, Row)>,
+    /// The rows of what the user wants to run. They are shown even if the candidates do not differ in them.
+    answers: Vec<Row>,
+    differences: Vec<Row>,
+    in_common: Vec<Row>,
+    is_extrapolated: bool,
     peaks: Vec<(Test, Vec<Bar>)>,
     test: Test,
-    only_differences: bool,
+    /// The title of the row, and the position of the candidate, whose cell is open.
+    open: Option<(String, usize)>,
 }
 
 impl SideBySide {
     pub fn new(comparison: Comparison) -> Self {
+        let is_asked_for = |row: &Row| !comparison.goals.is_empty() && row.has_verdicts();
+        let (answers, others): (Vec<_>, Vec<_>) = comparison.brief_rows().into_iter().partition(is_asked_for);
+        let (differences, in_common) = others.into_iter().partition(Row::differs);
+        let assessments = comparison.candidates.iter().map(|column| &column.report.assessment);
+        let is_extrapolated = assessments
+            .into_iter()
+            .any(|it| it.verdicts.iter().any(|verdict| it.warns_of_extrapolation(verdict)));
         Self {
             headline: comparison.headline(),
             reasons: comparison.choice().map(|choice| choice.reasons()).unwrap_or_default(),
             assumptions: comparison.assumptions(),
-            rows: comparison.all_rows().map(|row| (row.differs(), row)).collect(),
+            answers,
+            differences,
+            in_common,
+            is_extrapolated,
             peaks: comparison.peaks(),
             test: Test::Fp32,
-            only_differences: false,
+            open: None,
             comparison,
         }
     }
 
-    /// Keeps the choices that were made while the one before was shown.
+    /// Keeps the test that was chosen for the chart of the comparison before.
     pub fn following(self, before: Option<Self>) -> Self {
-        let Some(Self { test, only_differences, .. }) = before else { return self };
+        let Some(Self { test, .. }) = before else { return self };
         let test = if self.peaks.iter().any(|(known, _)| *known == test) { test } else { self.test };
-        Self { test, only_differences, ..self }
+        Self { test, ..self }
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -56,63 +71,102 @@ impl SideBySide {
             ui.add_space(4.0);
             model_chart::show(ui, &self.comparison, &self.assumptions);
         }
+        if self.comparison.candidates.len() < 2 {
+            return;
+        }
+        let mut open = self.open.take();
+        self.section(ui, "What each one runs", &self.answers, &mut open);
         if !self.reasons.is_empty() {
             widgets::section(ui, "Why");
             self.reasons.iter().for_each(|reason| widgets::bullet(ui, RichText::new(reason)));
         }
-        if self.comparison.candidates.len() > 1 {
-            widgets::section(ui, "Side by side");
-            ui.horizontal_wrapped(|ui| {
-                ui.checkbox(&mut self.only_differences, "Only differences");
-                ui.label(widgets::caption("Rows that differ are tinted, with bold titles"));
+        self.section(ui, "Differences", &self.differences, &mut open);
+        if !self.in_common.is_empty() {
+            widgets::disclosure(ui, "What they have in common", |ui| {
+                self.tables(ui, &self.in_common, &mut open)
             });
-            // Candidates that do not fit across go in a further table, so that nothing scrolls sideways.
-            let places: Vec<_> = (0..self.comparison.candidates.len()).collect();
-            let fitting = ((ui.available_width() / MIN_COLUMN_WIDTH - TITLE_SHARE) as usize).max(2);
-            for places in places.chunks(places.len().div_ceil(places.len().div_ceil(fitting))) {
-                widgets::framed(ui, widgets::card_frame(ui).inner_margin(Margin::symmetric(14, 4)), |ui| {
-                    self.table(ui, places)
-                });
-            }
-            ui.label(widgets::caption(ABBREVIATIONS));
         }
+        self.open = open;
+        if self.is_extrapolated && !self.comparison.has_models() {
+            ui.label(widgets::caption(format!("* {}", terms::EXTRAPOLATED)));
+        }
+        ui.label(widgets::caption(ABBREVIATIONS));
+    }
+
+    fn section(&self, ui: &mut Ui, title: &str, rows: &[Row], open: &mut Option<(String, usize)>) {
+        if rows.is_empty() {
+            return;
+        }
+        widgets::section(ui, title);
+        if rows.iter().any(Row::has_verdicts) {
+            ui.label(widgets::caption("Open an answer for its reason and the commands that install it"));
+        }
+        self.tables(ui, rows, open);
+    }
+
+    pub fn show_peaks(&mut self, ui: &mut Ui) {
         if !self.peaks.is_empty() {
             widgets::section(ui, "Theoretical peaks");
             widgets::card(ui, |ui| self.chart(ui));
         }
     }
 
-    fn table(&self, ui: &mut Ui, places: &[usize]) {
-        let shares: Vec<_> = [TITLE_SHARE].into_iter().chain(places.iter().map(|_| 1.0)).collect();
-        let place_in = |column: usize| Some(places[column.checked_sub(1)?]);
-        widgets::table_row(ui, &shares, ROW_PADDING, |ui, column| {
-            if let Some(place) = place_in(column) {
-                let column = &self.comparison.candidates[place];
-                let added = if column.added_to.is_some() { " in this machine" } else { "" };
-                ui.label(
-                    widgets::strong(widgets::capitalised(&column.name()) + added)
-                        .color(palette(ui).series(place)),
-                );
+    /// Candidates that do not fit across go in a further table, so that nothing scrolls sideways.
+    fn tables(&self, ui: &mut Ui, rows: &[Row], open: &mut Option<(String, usize)>) {
+        let places: Vec<_> = (0..self.comparison.candidates.len()).collect();
+        let fitting = ((ui.available_width() / MIN_COLUMN_WIDTH - TITLE_SHARE) as usize).max(2);
+        for places in places.chunks(places.len().div_ceil(places.len().div_ceil(fitting))) {
+            let shares: Vec<_> = [TITLE_SHARE].into_iter().chain(places.iter().map(|_| 1.0)).collect();
+            widgets::framed(ui, widgets::card_frame(ui).inner_margin(Margin::symmetric(14, 4)), |ui| {
+                self.heading(ui, &shares, places);
+                for row in rows {
+                    widgets::rule(ui);
+                    ui.push_id((&row.title, places[0]), |ui| self.row(ui, row, &shares, places, open));
+                }
+            });
+        }
+    }
+
+    fn heading(&self, ui: &mut Ui, shares: &[f32], places: &[usize]) {
+        widgets::table_row(ui, shares, ROW_PADDING, |ui, column| {
+            let Some(&place) = column.checked_sub(1).and_then(|index| places.get(index)) else { return };
+            let candidate = &self.comparison.candidates[place];
+            let added = if candidate.added_to.is_some() { " in this machine" } else { "" };
+            let name = widgets::capitalised(&candidate.name()) + added;
+            ui.label(widgets::strong(name).color(palette(ui).series(place)));
+        });
+    }
+
+    fn row(
+        &self,
+        ui: &mut Ui,
+        row: &Row,
+        shares: &[f32],
+        places: &[usize],
+        open: &mut Option<(String, usize)>,
+    ) {
+        let mut opened = None;
+        widgets::table_row(ui, shares, ROW_PADDING, |ui, column| {
+            let Some(&place) = column.checked_sub(1).and_then(|index| places.get(index)) else {
+                return drop(ui.label(RichText::new(&row.title).font(theme::semibold(theme::SMALL))));
+            };
+            let candidate = &self.comparison.candidates[place];
+            let verdicts = row.verdicts(candidate);
+            if verdicts.is_empty() {
+                return lines(ui, &row.cells[place]);
+            }
+            let this = Some((row.title.clone(), place));
+            let name = format!("Open {} for {}", row.title, candidate.title);
+            let cell = cell_that_opens(ui, &row.cells[place], &name, *open == this);
+            if cell.clicked() {
+                *open = this.clone().filter(|_| *open != this);
+            }
+            if *open == this {
+                opened = Some((cell, verdicts));
             }
         });
-        for (differs, row) in self.rows.iter().filter(|(differs, _)| *differs || !self.only_differences) {
-            let (top, ground) = (ui.cursor().top(), ui.painter().add(Shape::Noop));
-            widgets::rule(ui);
-            widgets::table_row(ui, &shares, ROW_PADDING, |ui, column| match place_in(column) {
-                None if *differs => {
-                    drop(ui.label(RichText::new(&row.title).font(theme::semibold(theme::SMALL))))
-                }
-                None => drop(ui.label(widgets::caption(&row.title))),
-                Some(place) => lines(ui, &row.cells[place]),
-            });
-            if *differs {
-                let area =
-                    Rect::from_x_y_ranges(ui.max_rect().x_range().expand(8.0), top..=ui.cursor().top());
-                ui.painter().set(
-                    ground,
-                    Shape::rect_filled(area, 0, palette(ui).wash(Tone::Info).gamma_multiply(0.5)),
-                );
-            }
+        if opened.is_some_and(|(cell, verdicts)| view::verdict(ui, &cell, &verdicts)) {
+            *open = None;
         }
     }
 
@@ -144,13 +198,30 @@ impl SideBySide {
     }
 }
 
+/// `name` is what a screen reader says.
+fn cell_that_opens(ui: &mut Ui, contents: &[Cell], name: &str, is_open: bool) -> Response {
+    let ground = ui.painter().add(Shape::Noop);
+    let cell = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
+        ui.set_width(ui.available_width());
+        ui.style_mut().interaction.selectable_labels = false;
+        lines(ui, contents);
+    });
+    let cell = cell.response.on_hover_cursor(eframe::egui::CursorIcon::PointingHand);
+    if is_open || cell.hovered() {
+        let shape = Shape::rect_filled(cell.rect.expand(4.0), theme::CONTROL_RADIUS, palette(ui).inset);
+        ui.painter().set(ground, shape);
+    }
+    cell.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+    cell
+}
+
 fn lines(ui: &mut Ui, lines: &[Cell]) {
     if lines.is_empty() {
         ui.label(widgets::caption("None"));
     }
     for line in lines {
         let text = |ui: &mut Ui| ui.label(RichText::new(&line.text).size(theme::SMALL));
-        match line.status.map(Look::among_many) {
+        match Look::of_cell(line).map(Look::among_many) {
             Some(look) => widgets::beside_icon(ui, look.icon, palette(ui).ink(look.tone), text),
             None if line.text.is_empty() => ui.response(),
             None => text(ui),

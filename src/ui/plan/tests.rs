@@ -7,7 +7,7 @@ use egui_kittest::kittest::Queryable;
 
 use crate::machine::Os;
 use crate::parts::lookup;
-use crate::ui::testing::{choose, click, database, harness, pick_model, shows, wait_for};
+use crate::ui::testing::{choose, click, database, harness, pick, pick_from, shows, wait_for};
 
 /// On a machine with a Haswell processor.
 fn screen() -> Harness<'static> {
@@ -55,15 +55,18 @@ fn enter_does_not_take_a_guess() {
 #[test]
 fn candidates_are_compared_for_the_goal() {
     let mut harness = screen();
-    choose(&mut harness, "What to run", "OpenVINO");
+    pick(&mut harness, "OpenVINO");
     choose(&mut harness, "Device", "on the GPU");
     enter(&mut harness, "i7-8700K");
     click(&mut harness, "Another candidate");
     enter(&mut harness, "i7-4790");
     wait_for(&mut harness, "For OpenVINO, choose A (Core i7-8700K). No other runs it on the GPU.");
-    assert!(harness.query_by_label("System").is_some());
-    click(&mut harness, "Only differences");
     assert!(harness.query_by_label("System").is_none() && shows(&harness, "OpenVINO on the iGPU"));
+    click(&mut harness, "What they have in common");
+    assert!(harness.query_by_label("System").is_some());
+    assert!(!shows(&harness, "on UHD Graphics 630"));
+    click(&mut harness, "Open OpenVINO on the iGPU for A");
+    assert!(shows(&harness, "on UHD Graphics 630") && shows(&harness, "pip install"));
 
     click(&mut harness, "Remove candidate A");
     wait_for(&mut harness, "Candidate A in detail");
@@ -76,9 +79,9 @@ fn a_card_in_this_machine_shows_what_changes() {
     click(&mut harness, "Add a card to this machine");
     enter(&mut harness, "RTX 3060");
     wait_for(&mut harness, "depends on what you want to run");
-    choose(&mut harness, "What to run", "TensorRT");
+    pick(&mut harness, "TensorRT");
     wait_for(&mut harness, "For TensorRT, choose A (GeForce RTX 3060 12 GB).");
-    choose(&mut harness, "What to run", "OpenVINO");
+    pick(&mut harness, "OpenVINO");
     wait_for(&mut harness, "None of them is known to run OpenVINO on a GPU or accelerator.");
 }
 
@@ -86,7 +89,7 @@ fn a_card_in_this_machine_shows_what_changes() {
 fn a_suggestion_becomes_a_candidate() {
     let mut harness = screen();
     click(&mut harness, "Suggest parts");
-    choose(&mut harness, "What to run", "OpenVINO");
+    pick(&mut harness, "OpenVINO");
     choose(&mut harness, "Device", "on the NPU");
     wait_for(&mut harness, "on their NPU under");
     click(&mut harness, "Compare the Core Ultra 7 258V");
@@ -120,7 +123,7 @@ fn a_second_card_is_a_rival_unless_it_is_put_with_the_first() {
 #[test]
 fn choosing_hardware_for_a_30b_model_ends_in_a_choice_with_memory_and_speed() {
     let mut harness = screen();
-    pick_model(&mut harness, "qwen3:30b");
+    pick(&mut harness, "qwen3:30b");
     let cards = ["RX 9070 XT", "RTX 5060 Ti 16 GB", "RTX 3090", "2x RTX 3060", "Tesla P40", "Arc B580"];
     for part in cards.into_iter().chain(["Ryzen AI Max+ 395 128GB", "Mac mini M4 Pro 48GB"]) {
         enter(&mut harness, part);
@@ -133,7 +136,7 @@ fn choosing_hardware_for_a_30b_model_ends_in_a_choice_with_memory_and_speed() {
 #[test]
 fn a_candidate_that_needs_a_fix_is_not_ruled_out() {
     let mut harness = screen();
-    choose(&mut harness, "What to run", "Ollama");
+    pick(&mut harness, "Ollama");
     enter(&mut harness, "RTX 3060");
     click(&mut harness, "Another candidate");
     enter(&mut harness, "N100");
@@ -158,8 +161,8 @@ fn every_example_gives_an_answer() {
 #[test]
 fn choosing_a_box_for_two_applications_ends_in_a_choice_with_reasons() {
     let mut harness = screen();
-    choose(&mut harness, "What to run", "Frigate");
-    choose(&mut harness, "What else to run", "and Immich");
+    pick(&mut harness, "Frigate");
+    pick_from(&mut harness, "What else do you want to run?", "Immich");
     for part in
         ["N100", "Ryzen 7 8845HS", "i5-8500", "Raspberry Pi 5", "Hailo-8L", "Jetson Orin Nano", "Mac mini M4"]
     {

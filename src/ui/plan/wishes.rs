@@ -4,7 +4,7 @@ use eframe::egui::Ui;
 use strum::VariantArray;
 
 use super::candidates::{OWN_OS, os_choices};
-use crate::assess::{Goal, Status};
+use crate::assess::{Certainty, Goal, Status};
 use crate::compare::{Order, Suggestion, Suggestions, Wish, suggest};
 use crate::estimate::USUAL_RUNNER;
 use crate::machine::Os;
@@ -101,7 +101,7 @@ impl Wishes {
         let markets = Market::VARIANTS.iter().filter(|&&market| market != Market::Integrated);
         let markets = markets.map(|&market| (market, format!("Only {market} parts")));
         let sizes = MEMORY_STEPS_GIB.into_iter().map(|gib| (gib, format!("At least {gib} GB")));
-        let mut order = self.order.unwrap_or(Order::usual(shared.model.model.is_some()));
+        let mut order = self.order.unwrap_or(Order::usual(shared.wanted.model.model.is_some()));
         let orders =
             <Order as clap::ValueEnum>::value_variants().iter().map(|&it| (it, order_title(it).to_owned()));
         if widgets::select(ui, "Order", &mut order, orders) {
@@ -119,8 +119,9 @@ impl Wishes {
     fn ask(&mut self, shared: &Shared) {
         let Self { os, market, min_memory_gib, .. } = *self;
         let (workloads, host) =
-            (shared.model.workloads(), shared.this_machine().filter(|_| self.is_for_this_machine));
-        let goal = shared.goal.clone().or_else(|| workloads.first().map(|_| Goal::runtime(USUAL_RUNNER)));
+            (shared.wanted.model.workloads(), shared.this_machine().filter(|_| self.is_for_this_machine));
+        let goal =
+            shared.wanted.goal.clone().or_else(|| workloads.first().map(|_| Goal::runtime(USUAL_RUNNER)));
         let wish = goal.filter(|_| host.is_some() == self.is_for_this_machine).map(|goal| Wish {
             goal,
             os: host.and_then(|report| report.machine.system.os).unwrap_or(os),
@@ -166,7 +167,8 @@ fn table(ui: &mut Ui, suggestions: &[Suggestion], can_compare: bool) -> Option<S
             ui.label(widgets::caption(figures(suggestion)));
         }
         2 => {
-            let look = Look::from(Status::Works);
+            let certainty = if suggestion.official { Certainty::Supported } else { Certainty::Estimated };
+            let look = Look::of(Status::Works, Some(certainty));
             widgets::beside_icon(ui, look.icon, palette(ui).ink(look.tone), |ui| ui.label(&suggestion.label));
             speeds(suggestion).for_each(|speed| drop(ui.label(speed)));
             ui.label(widgets::caption(needs(suggestion)));

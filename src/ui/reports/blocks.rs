@@ -61,7 +61,7 @@ fn cell(ui: &mut Ui, cell: &Cell, style: fn(String) -> RichText) {
             ui.label(widgets::caption(&cell.note));
         }
     };
-    match cell.status.map(Look::from) {
+    match Look::of_cell(cell) {
         Some(look) => widgets::beside_icon(ui, look.icon, palette(ui).ink(look.tone), text),
         None => ui.vertical(text).inner,
     }

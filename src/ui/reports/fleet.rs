@@ -6,11 +6,10 @@ use eframe::egui::{Frame, Margin, Ui};
 
 use super::blocks;
 use super::machines::Machines;
-use crate::assess::Goal;
 use crate::compare::fleet::{Fleet, FleetOptions};
 use crate::render::page::Block;
 use crate::report::file_name;
-use crate::ui::{Icon, Shared, Task, Tone, widgets};
+use crate::ui::{Icon, Shared, Task, Tone, Wanted, picker, widgets};
 
 const MAX_NAMES: usize = 40;
 /// Each word of progress costs a frame.
@@ -26,8 +25,8 @@ pub enum Source {
 
 pub struct FleetView {
     source: Source,
-    /// With none, the reports are shown as they were saved.
-    goal: Option<Goal>,
+    /// With nothing picked, the reports are shown as they were saved.
+    wanted: Wanted,
     loading: Task<Update>,
     progress: String,
     loaded: Option<Result<Box<Loaded>, String>>,
@@ -62,8 +61,8 @@ enum Tab {
 
 impl FleetView {
     pub fn new(source: Source, shared: &Shared) -> Self {
-        let (loading, progress) = Default::default();
-        let mut view = Self { source, goal: None, loading, progress, loaded: None, tab: Tab::Machines };
+        let (wanted, loading, progress) = Default::default();
+        let mut view = Self { source, wanted, loading, progress, loaded: None, tab: Tab::Machines };
         view.load(shared);
         view
     }
@@ -79,7 +78,9 @@ impl FleetView {
     }
 
     fn load(&mut self, shared: &Shared) {
-        let (source, db, goals) = (self.source.clone(), shared.db.clone(), Vec::from_iter(self.goal.clone()));
+        let (source, db, goals) =
+            (self.source.clone(), shared.db.clone(), Vec::from_iter(self.wanted.goal.clone()));
+        let workloads = self.wanted.workloads();
         (self.loaded, self.progress) = (None, "Reading reports".to_owned());
         self.loading = Task::spawn(&shared.ctx, move |updates| {
             let progress = |done: usize, total| {
@@ -87,9 +88,13 @@ impl FleetView {
                     updates.send(Update::Progress(done, total));
                 }
             };
-            let reassess = (!goals.is_empty()).then_some((&*db, goals.as_slice()));
-            let options =
-                FleetOptions { reassess, workloads: &[], cancel: &updates.cancel, progress: &progress };
+            let reassess = (!goals.is_empty() || !workloads.is_empty()).then_some((&*db, goals.as_slice()));
+            let options = FleetOptions {
+                reassess,
+                workloads: &workloads,
+                cancel: &updates.cancel,
+                progress: &progress,
+            };
             let fleet = match source {
                 Source::Folder(folder) => Fleet::load(&folder, &options).map_err(|error| error.to_string()),
                 Source::Files(paths) => Ok(Fleet::of_files(paths, &options)),
@@ -118,7 +123,8 @@ impl FleetView {
         };
         widgets::answer(ui, &loaded.headline);
         let reload = ui.horizontal_wrapped(|ui| {
-            widgets::goal_picker(ui, &shared.db, &mut self.goal)
+            let picked = picker::show(ui, shared, &self.wanted, "What the reports were saved for");
+            picked.map(|wanted| self.wanted = wanted).is_some()
                 | widgets::button(ui, Icon::Refresh, "Read again").clicked()
         });
         let tabs = [
@@ -146,8 +152,11 @@ impl FleetView {
         match self.tab {
             Tab::Machines => {
                 let height = bottom - ui.cursor().top() - PAGE_MARGINS;
-                if let Some(member) = loaded.machines.show(ui, &loaded.fleet, height) {
-                    shared.open_report(member.path.clone());
+                if let Some((member, goal)) = loaded.machines.show(ui, &loaded.fleet, height) {
+                    let of_column =
+                        || Some(Wanted::goal(Some(goal.filter(|it| !it.is_a_model)?.goal.parse().ok()?)));
+                    let picked = Some(self.wanted.clone()).filter(|it| it.goal.is_some() || it.is_a_model());
+                    shared.open_report_for(member.path.clone(), picked.or_else(of_column));
                 }
             }
             Tab::Faults => blocks::blocks(ui, &loaded.faults),

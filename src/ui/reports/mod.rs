@@ -4,6 +4,7 @@ mod blocks;
 mod compare;
 mod fleet;
 mod machines;
+mod sorting;
 #[cfg(test)]
 mod tests;
 
@@ -98,10 +99,10 @@ impl Screen for Reports {
     }
 
     fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        self.header(ui);
         let height = ui.available_height();
         widgets::page(ui, |ui| {
             let bottom = ui.cursor().top() + height;
-            self.header(ui);
             match &mut self.content {
                 Content::Nothing => self.invitation(ui),
                 Content::Compare(compare) => compare.show(ui, shared),

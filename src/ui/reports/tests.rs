@@ -129,3 +129,34 @@ fn a_long_fleet_lays_out_only_the_rows_in_view_with_the_odd_one_first() {
     click(&mut harness, "Not read");
     assert!(shows(&harness, "cut.json"));
 }
+
+#[test]
+fn a_fleet_is_sorted_by_a_column_and_a_cell_opens_that_answer() {
+    let (folder, db) = (TempDir::new().unwrap(), database());
+    for (name, card) in [("ant", "GTX 1050"), ("bee", "RTX 3090"), ("cat", "RTX 3060")] {
+        let machine = crate::parts::lookup(&[card.to_owned()], None, &db).unwrap();
+        Report::new(machine, &db, &[])
+            .save(&folder.path().join(format!("{name}.json")), Format::Json)
+            .unwrap();
+    }
+    let make_app = |ctx: &_| crate::ui::App::around(crate::ui::testing::shared(ctx, Machine::default()));
+    let mut harness = harness_of(make_app, |ui, app| app.show(ui));
+    click(&mut harness, "Reports");
+    click(&mut harness, "Open a folder…");
+    type_path(&mut harness, folder.path());
+    click(&mut harness, "Open");
+    wait_for(&mut harness, "3 machines");
+    let order = |harness: &Harness<'_>| {
+        let mut names = ["ant", "bee", "cat"];
+        names.sort_by_key(|name| harness.get_by_label(name).rect().top() as u32);
+        names
+    };
+    click(&mut harness, "Sort by Card memory");
+    assert_eq!(order(&harness), ["bee", "cat", "ant"]);
+    click(&mut harness, "Sort by Card memory");
+    assert_eq!(order(&harness), ["ant", "cat", "bee"]);
+
+    harness.get_all_by_label_contains("Ollama: ").next().unwrap().click_accesskit();
+    wait_for(&mut harness, "Show as saved");
+    assert!(shows(&harness, "ant.json") && !shows(&harness, "What runs where"));
+}

@@ -40,13 +40,14 @@ fn the_keyboard_alone_reaches_a_verdict_and_brings_it_into_sight() {
 }
 
 #[test]
-fn page_down_scrolls() {
+fn page_down_scrolls_and_the_header_stays() {
     let mut harness = window(uhd_630());
     let top = |harness: &Harness<'_>| harness.get_by_label("What runs where").rect().top();
-    let before = top(&harness);
+    let (before, export) = (top(&harness), harness.get_by_label("Export").rect());
     harness.key_press(Key::PageDown);
     testing::settle(&mut harness);
     assert!(top(&harness) < before - 300.0);
+    assert_eq!(harness.get_by_label("Export").rect(), export);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Clicks through the whole window, as a user would.
 
 mod database;
+#[cfg(target_os = "linux")]
+mod first_screenful;
 mod keyboard;
 mod saved;
 mod scanning;
@@ -12,7 +14,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use serde_json::json;
 
-use super::testing::{self, choose, click, harness_of, shows, wait_for};
+use super::testing::{self, choose, click, harness_of, pick, shows, wait_for};
 use super::{App, Shared};
 use crate::machine::Machine;
 

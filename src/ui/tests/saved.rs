@@ -35,7 +35,7 @@ fn a_report_shows_as_saved_until_it_is_assessed_again() {
 
     click(&mut harness, "Assess again");
     wait_for(&mut harness, &Report::new(haswell(), &testing::database(), &[]).assessment.headline);
-    choose(&mut harness, "What to run", "OpenVINO");
+    pick(&mut harness, "OpenVINO");
     wait_for(&mut harness, "Hardware: cannot work");
 
     click(&mut harness, "Show as saved");
@@ -83,7 +83,17 @@ fn closing_a_report_returns_to_the_screen_that_opened_it() {
         shared.open_report(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/format-1.json").into());
         shared
     });
-    wait_for(&mut harness, "Shown as it was saved");
+    wait_for(&mut harness, "Assess again");
     click(&mut harness, "Close");
     assert!(shows(&harness, "Compare two"));
+}
+
+#[test]
+fn a_saved_report_of_a_gpu_that_is_too_old_leads_to_parts_and_their_needs() {
+    let folder = TempDir::new().unwrap();
+    let mut harness = opened(old_report(&folder));
+    wait_for(&mut harness, OLD_ANSWER);
+    click(&mut harness, "Find parts that run it");
+    wait_for(&mut harness, "These parts run OpenVINO");
+    assert!(shows(&harness, "a motherboard with Resizable BAR"));
 }

@@ -28,7 +28,7 @@ fn the_answer_and_its_command_are_in_sight_in_a_small_window_and_copy() {
 #[test]
 fn the_picker_changes_the_answer() {
     let mut harness = window(haswell());
-    choose(&mut harness, "What to run", "OpenVINO");
+    pick(&mut harness, "OpenVINO");
     wait_for(&mut harness, &headline(haswell(), "openvino"));
     assert!(shows(&harness, "Hardware: cannot work"));
 
@@ -56,7 +56,7 @@ fn an_old_card_is_warned_of_the_upgrade_that_drops_it() {
     let report = Report::new(gtx_1080(), &testing::database(), &["pytorch@2.6:gpu".parse().unwrap()]);
     let warning = report.assessment.verdicts[0].upgrade_warning.clone().unwrap();
     let mut harness = window_around(move |ctx| Shared {
-        goal: report.goals.first().cloned(),
+        wanted: crate::ui::Wanted::goal(report.goals.first().cloned()),
         ..testing::shared(ctx, gtx_1080())
     });
     wait_for(&mut harness, &warning);
@@ -99,4 +99,34 @@ fn what_a_gpu_is_too_old_for_leads_only_where_the_fix_gains_little() {
 fn one_missing_driver_is_one_step_for_every_runtime_that_needs_it() {
     let harness = window(uhd_630());
     assert!(shows(&harness, "for OpenCL, OpenVINO, ONNX Runtime") && !shows(&harness, "Rusticl"));
+}
+
+#[test]
+fn runtimes_and_layers_that_cannot_apply_are_folded_away() {
+    let cpu_alone = crate::parts::lookup(&["Ryzen 5 5600X".to_owned()], None, &testing::database()).unwrap();
+    let mut harness = window(cpu_alone);
+    assert!(shows(&harness, "PyTorch on ") && !shows(&harness, "TensorRT on "));
+    assert!(shows(&harness, "Hardware: "));
+    assert!(!shows(&harness, "Kernel driver"));
+    click(&mut harness, "Cannot run on this hardware: TensorRT and ROCm");
+    assert!(shows(&harness, "TensorRT on "));
+}
+
+#[test]
+fn the_same_picker_takes_an_application_and_a_model() {
+    let mut harness = window(uhd_630());
+    assert!(shows(&harness, "No runtime was found") && shows(&harness, "after a fix"));
+    pick(&mut harness, "frigate");
+    wait_for(&mut harness, &headline(uhd_630(), "frigate"));
+    pick(&mut harness, "qwen3:8b");
+    wait_for(&mut harness, "Qwen3 8B: Q4_K_M");
+    assert!(!shows(&harness, "Frigate"));
+}
+
+#[test]
+fn a_gpu_that_is_too_old_leads_to_cards_that_work_in_that_machine() {
+    let mut harness = window(haswell());
+    click(&mut harness, "Find a card that runs it in this machine");
+    wait_for(&mut harness, "These cards run OpenVINO");
+    assert!(!shows(&harness, "Arc B580"), "a Haswell board has no Resizable BAR");
 }

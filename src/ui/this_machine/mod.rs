@@ -13,7 +13,7 @@ pub use scan::Scan;
 use scan::Stage;
 
 use super::export::Export;
-use super::{Icon, Page, ReportView, Screen, Shared, Tone, widgets};
+use super::{Icon, Page, ReportView, Screen, Shared, Task, Tone, Wanted, picker, widgets};
 use crate::report::Report;
 
 #[derive(Default)]
@@ -21,6 +21,10 @@ struct ThisMachine {
     view: ReportView,
     verify: verify::Verify,
     export: Export,
+    /// The report and the model that `estimating` works on, or else that `with_model` is for.
+    asked: Option<(Arc<Report>, Wanted)>,
+    estimating: Task<Report>,
+    with_model: Option<Arc<Report>>,
 }
 
 pub fn screen() -> Box<dyn Screen> {
@@ -33,16 +37,46 @@ impl Screen for ThisMachine {
     }
 
     fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        widgets::page(ui, |ui| match shared.this_machine().cloned() {
-            Some(report) => self.finished(ui, shared, &report),
-            None if shared.scan.stage() == Stage::Stopped => stopped(ui, shared),
-            None => scanning(ui, &mut shared.scan),
-        });
+        match shared.this_machine().cloned() {
+            Some(report) => {
+                let report = self.with_picked_model(report, shared);
+                self.header(ui, shared, &report);
+                widgets::page(ui, |ui| self.body(ui, shared, &report));
+            }
+            None if shared.scan.stage() == Stage::Stopped => {
+                widgets::header(ui, Page::ThisMachine.title(), "", |_| {});
+                widgets::page(ui, |ui| stopped(ui, shared));
+            }
+            None => {
+                if widgets::header(ui, Page::ThisMachine.title(), "", |ui| ui.button("Cancel")).clicked() {
+                    shared.scan.cancel();
+                }
+                widgets::page(ui, |ui| scanning(ui, &shared.scan));
+            }
+        }
     }
 }
 
 impl ThisMachine {
-    fn finished(&mut self, ui: &mut Ui, shared: &mut Shared, report: &Arc<Report>) {
+    /// The other screens share the scan's report, so the estimate goes into a copy of it.
+    fn with_picked_model(&mut self, report: Arc<Report>, shared: &Shared) -> Arc<Report> {
+        if !shared.wanted.is_a_model() {
+            (self.asked, self.estimating, self.with_model) = Default::default();
+            return report;
+        }
+        self.with_model = self.estimating.poll().pop().map(Arc::new).or(self.with_model.take());
+        let is_asked = |(asked, wanted): &(_, _)| Arc::ptr_eq(asked, &report) && *wanted == shared.wanted;
+        // For a moment after a new pick, the scan's report is still for the goal before.
+        if report.goals == shared.wanted.goal.as_slice() && !self.asked.as_ref().is_some_and(is_asked) {
+            let (report, wanted, db) = (report.clone(), shared.wanted.clone(), shared.db.clone());
+            self.asked = Some((report.clone(), wanted.clone()));
+            self.estimating =
+                Task::once(&shared.ctx, move || wanted.estimated_in(Report::clone(&report), &db));
+        }
+        self.with_model.clone().unwrap_or(report)
+    }
+
+    fn header(&mut self, ui: &mut Ui, shared: &mut Shared, report: &Report) {
         let system = report.machine.system.name.as_deref().unwrap_or_default();
         widgets::header(ui, Page::ThisMachine.title(), system, |ui| {
             if widgets::button(ui, Icon::Refresh, "Scan again").clicked() {
@@ -55,26 +89,27 @@ impl ThisMachine {
             }
             self.export.button(ui, Some(report));
         });
+    }
+
+    fn body(&mut self, ui: &mut Ui, shared: &mut Shared, report: &Report) {
         self.verify.show(ui, shared, &report.machine);
-        self.view.offers_cards = true;
+        self.view.is_of_this_machine = true;
         self.view.show_with(ui, report, |ui| {
-            ui.label(widgets::muted("Check"));
-            widgets::goal_picker(ui, &shared.db, &mut shared.goal);
+            if let Some(wanted) = picker::show(ui, shared, &shared.wanted, "All runtimes") {
+                shared.wanted = wanted;
+            }
             if pythons::picker(ui, &shared.db, &report.machine.software, &mut shared.scan.python) {
                 shared.scan.restart(ui.ctx(), &shared.db);
                 self.verify.forget_runs();
             }
         });
-        if let Some(goal) = self.view.wants_card_for.take() {
-            shared.suggest_cards(Some(goal));
+        if self.view.follow_request(shared) {
+            self.verify.open();
         }
     }
 }
 
-fn scanning(ui: &mut Ui, scan: &mut Scan) {
-    if widgets::header(ui, Page::ThisMachine.title(), "", |ui| ui.button("Cancel")).clicked() {
-        scan.cancel();
-    }
+fn scanning(ui: &mut Ui, scan: &Scan) {
     widgets::answer(ui, "Looking at this machine…");
     widgets::busy(ui, "Asking each driver what it can do. Nothing is changed, and nothing is sent anywhere.");
     if let Some(report) = scan.report() {
@@ -83,7 +118,6 @@ fn scanning(ui: &mut Ui, scan: &mut Scan) {
 }
 
 fn stopped(ui: &mut Ui, shared: &mut Shared) {
-    widgets::header(ui, Page::ThisMachine.title(), "", |_| {});
     if let Some(failure) = shared.scan.failure() {
         widgets::banner(ui, Tone::Bad, &widgets::capitalised(failure));
     }

@@ -81,8 +81,13 @@ impl Scan {
         (self.benchmarks, self.python) = (benchmarks, python);
     }
 
+    /// The benchmark's results are kept for the next scan, because they took long to measure.
     pub fn cancel(&mut self) {
-        *self = Self { stage: Stage::Stopped, ..Self::default() };
+        *self = Self {
+            stage: Stage::Stopped,
+            benchmarks: std::mem::take(&mut self.benchmarks),
+            ..Self::default()
+        };
     }
 
     pub fn update(&mut self, ctx: &Context, db: &Arc<Knowledge>, goal: Option<&Goal>) {
@@ -118,7 +123,8 @@ impl Scan {
             Some(Progress::Partial(machine)) => (machine, false),
             Some(Progress::Finished(machine)) => (machine, true),
             Some(Progress::Failed(cause)) => {
-                *self = Self { stage: Stage::Stopped, failure: Some(cause), ..Self::default() };
+                self.cancel();
+                self.failure = Some(cause);
                 return;
             }
         };
@@ -168,4 +174,18 @@ fn without_nodes_of_earlier_scans(mut machine: Machine, created: &[String]) -> M
         .get_or_insert_default()
         .extend(nodes.present.extract_if(.., |node| created.contains(&node.path)).map(|node| node.path));
     machine
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::{Backend, Test};
+
+    #[test]
+    fn a_cancelled_scan_keeps_the_results_of_the_benchmark() {
+        let mut scan = Scan::default();
+        scan.set_benchmarks(vec![Measurement::empty("cpu0", Backend::Native, Test::Fp32)], None);
+        scan.cancel();
+        assert_eq!(scan.benchmarks.len(), 1);
+    }
 }

@@ -10,6 +10,7 @@ use crate::probe::{self, ScanOptions};
 use crate::ui::export::{Picker, Want};
 use crate::ui::task::Updates;
 use crate::ui::{Icon, Shared, Task, Tone, theme, view, widgets};
+use crate::verify::is_run_in_python;
 
 const DIALOG_WIDTH: f32 = 560.0;
 
@@ -63,11 +64,11 @@ impl Verify {
             ui.set_width(DIALOG_WIDTH.min(ui.ctx().content_rect().width() - 80.0));
             ui.label(RichText::new("Verify by running a tiny model").heading());
             ui.label(widgets::muted(
-                "It goes through each runtime that this Python has, on each device, and the output is compared \
-                 with the right answer. Nothing is installed.",
+                "A tiny model is run through each runtime that this Python has, on each device, and its output is \
+                 compared with the right answer. Nothing is installed.",
             ));
             let entered = ui.add_enabled_ui(!self.task.is_running(), |ui| self.python_field(ui)).inner;
-            self.progress(ui, shared);
+            self.progress(ui, shared, machine);
             ui.add_space(theme::GAP);
             if widgets::split(ui, |_| {}, |ui| self.buttons(ui)).1 || entered {
                 self.start(ui, machine.clone(), shared);
@@ -101,7 +102,7 @@ impl Verify {
         field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
     }
 
-    fn progress(&self, ui: &mut Ui, shared: &Shared) {
+    fn progress(&self, ui: &mut Ui, shared: &Shared, machine: &Machine) {
         if !self.runs.is_empty() {
             ui.add_space(4.0);
             let height = (ui.ctx().content_rect().height() - 340.0).max(80.0);
@@ -120,7 +121,20 @@ impl Verify {
                 let text = "This Python has no runtime to run. Choose the one that your program uses.";
                 widgets::banner(ui, Tone::Warning, text);
             }
-            Some(Ok(())) => widgets::banner(ui, Tone::Info, "Done. The verdicts now include these runs."),
+            Some(Ok(())) => {
+                widgets::banner(ui, Tone::Info, "Done. The verdicts now include these runs.");
+                let left_out = shared
+                    .db
+                    .runtimes
+                    .iter()
+                    .filter(|it| is_run_in_python(&it.id) && machine.was_not_run(&it.id));
+                for runtime in left_out {
+                    ui.label(widgets::muted(format!(
+                        "{} was not tried, because this Python does not have it.",
+                        runtime.name
+                    )));
+                }
+            }
         }
     }
 

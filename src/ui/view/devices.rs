@@ -1,11 +1,9 @@
 //! A card for each device: what it is, how it fares, and the layers beneath a runtime.
 
-use std::cmp::Reverse;
-
 use eframe::egui::{RichText, Sense, Ui, Vec2, vec2};
 
 use super::{detail, layers};
-use crate::assess::{LifeStage, Status};
+use crate::assess::{Certainty, LifeStage, Status};
 use crate::machine::Kind;
 use crate::render::report::devices::key_features;
 use crate::report::{Assessment, Device, DeviceGroup, Verdict};
@@ -17,8 +15,7 @@ use crate::wording::{terms, words};
 /// With `one_runtime` there is no matrix, so each card holds its verdict in full.
 pub fn show(ui: &mut Ui, assessment: &Assessment, groups: &[DeviceGroup<'_>], one_runtime: bool) {
     cards(ui, groups, |ui, group| {
-        // The verdict that gets furthest says the most about the device itself.
-        let best = group.verdicts.iter().min_by_key(|verdict| (*verdict.status, Reverse(*verdict.basis)));
+        let best = group.best();
         identity(ui, group, groups, |ui| best.into_iter().for_each(|best| standing(ui, group, best)));
         let Some(verdict) = best else { return };
         ui.add_space(6.0);
@@ -116,6 +113,10 @@ fn description(device: &Device) -> String {
             |kind| !device.generation.as_ref().is_some_and(|generation| generation.starts_with(kind)),
         ),
         device.generation.clone(),
+        device
+            .compute_units
+            .filter(|_| device.kind == Kind::Cpu)
+            .map(|count| words::count(count as usize, "core")),
         device.memory_mib.map(words::mebibytes),
         device.variant_of.as_ref().map(|name| format!("one of the chips sold as {name}")),
     ];
@@ -123,18 +124,20 @@ fn description(device: &Device) -> String {
 }
 
 fn standing(ui: &mut Ui, group: &DeviceGroup<'_>, best: &Verdict) {
-    let mut look = Look::from(best.shown_status());
     let alike = || group.verdicts.iter().filter(|verdict| verdict.status == best.status);
-    let is_sure = |verdict: &&&Verdict| verdict.qualifier_on(group.devices.first().copied()).is_sure();
-    let (all, sure) = (alike().count(), alike().filter(is_sure).count());
+    // One runtime that was proven must not make the badge of seven look proven.
+    let certainty = alike().filter_map(|it| it.certainty()).min().map(|surest| match group.verdicts.len() {
+        1 => surest,
+        _ => surest.max(Certainty::Supported),
+    });
+    let mut look = Look::of(best.shown_status(), certainty);
     let noun = if alike().all(|verdict| verdict.application.is_some()) { "application" } else { "runtime" };
-    let runtimes = |count| words::count(count, noun);
+    let runtimes = words::count(alike().count(), noun);
     let text = match *best.status {
         _ if group.verdicts.len() == 1 => best.label.clone(),
-        Status::Works if sure == 0 => format!("Expected to work with {}", runtimes(all)),
-        Status::Works if sure < all => format!("Works with {}, {} more expected", runtimes(sure), all - sure),
-        Status::Works => format!("Works with {}", runtimes(all)),
-        Status::Fixable => format!("Needs a fix for {}", runtimes(all)),
+        Status::Works if certainty == Some(Certainty::Estimated) => format!("Should run {runtimes}"),
+        Status::Works => format!("Can run {runtimes}"),
+        Status::Fixable => format!("Needs a fix for {runtimes}"),
         _ => {
             look.tone = Tone::Neutral;
             look.word.to_owned()

@@ -11,7 +11,7 @@ use crate::ui::widgets::{self, Look};
 pub fn show(ui: &mut Ui, assessment: &Assessment, estimate: &Estimate) {
     widgets::card(ui, |ui| {
         widgets::flow(ui, |ui| {
-            let look = Look::from(estimate.status());
+            let look = Look::of_estimate(estimate);
             widgets::badge(ui, look.tone, look.icon, estimate.label());
             ui.label(widgets::muted(format!("{}: {}", estimate.model, estimate.settings())));
         });
@@ -38,11 +38,8 @@ pub fn show(ui: &mut Ui, assessment: &Assessment, estimate: &Estimate) {
             widgets::rule(ui);
             widgets::table_row(ui, &vec![1.0; figures.len()], 6.0, |ui, column| {
                 let (title, cell) = &figures[column];
-                ui.label(widgets::caption([*title, &cell.note].join(if cell.note.is_empty() {
-                    ""
-                } else {
-                    ", "
-                })));
+                let note = if cell.note.is_empty() { String::new() } else { format!(" ({})", cell.note) };
+                ui.label(widgets::caption(format!("{title}{note}")));
                 ui.label(widgets::strong(&cell.text));
             });
         }

@@ -18,14 +18,19 @@ const MIN_STEP: f32 = 85.0;
 
 pub fn show(ui: &mut Ui, verdict: &Verdict) {
     let per_row = ((ui.available_width() / MIN_STEP) as usize).min(verdict.layers.len()).max(1);
+    // A CPU needs no kernel driver, and no driver can help a card that is too old, so such layers are left out.
+    let is_unchecked =
+        verdict.kind != Kind::Cpu && matches!(*verdict.status, Status::Fixable | Status::Unknown);
+    let layers: Vec<_> =
+        verdict.layers.iter().filter(|it| is_unchecked || it.state != LayerState::Skipped).collect();
     let mut is_whole = *verdict.status < Status::Unsupported;
-    for layers in verdict.layers.chunks(per_row) {
+    for layers in layers.chunks(per_row) {
         is_whole = row(ui, verdict, layers, per_row, is_whole);
     }
 }
 
 /// Returns whether the chain is still whole at its end.
-fn row(ui: &mut Ui, verdict: &Verdict, layers: &[LayerCheck], per_row: usize, mut is_whole: bool) -> bool {
+fn row(ui: &mut Ui, verdict: &Verdict, layers: &[&LayerCheck], per_row: usize, mut is_whole: bool) -> bool {
     let space = ui.available_rect_before_wrap();
     let step = (space.width() / per_row as f32).floor();
     let mut bottom = space.top();
@@ -55,13 +60,7 @@ fn layer(ui: &mut Ui, check: &LayerCheck, verdict: &Verdict) {
         LayerState::Broken => (Icon::Warning, Tone::Warning, "needs a fix"),
         LayerState::Blocked => (Icon::Cross, Tone::Bad, "cannot work"),
         LayerState::Unknown => (Icon::Question, Tone::Info, "unknown"),
-        LayerState::Skipped if verdict.status == Status::Unsupported => {
-            (Icon::Dash, Tone::Neutral, "cannot help")
-        }
-        LayerState::Skipped if verdict.kind != Kind::Cpu && verdict.status != Status::Works => {
-            (Icon::Dash, Tone::Neutral, "not checked")
-        }
-        LayerState::Skipped => (Icon::Dash, Tone::Neutral, "not needed"),
+        LayerState::Skipped => (Icon::Dash, Tone::Neutral, "not checked"),
     };
     let palette = palette(ui);
     ui.spacing_mut().item_spacing.y = 0.0;

@@ -1,8 +1,9 @@
 //! Runtimes down, devices across. A cell opens its verdict below its row.
 
-use eframe::egui::{Atom, Button, Frame, Key, Margin, Response, RichText, Stroke, Ui, vec2};
+use eframe::egui::{Atom, Button, Frame, Label, Margin, Response, RichText, Stroke, Ui, vec2};
 
 use super::{detail, devices};
+use crate::assess::Certainty;
 use crate::report::{Assessment, DeviceGroup, Verdict};
 use crate::ui::Tone;
 use crate::ui::theme::{self, palette};
@@ -11,14 +12,13 @@ use crate::wording::{labels, terms};
 
 const NAME_WIDTH: f32 = 150.0;
 const MIN_CELL_WIDTH: f32 = 120.0;
+const MAX_CELL_WIDTH: f32 = 190.0;
 /// In a narrower cell the longer answers would take two lines.
 const ROOMY_CELL_WIDTH: f32 = 150.0;
 
 #[derive(Default)]
 pub struct Matrix {
     open: Option<Cell>,
-    /// The open verdict has yet to be scrolled into view.
-    reveal: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -33,23 +33,39 @@ fn same_row(a: &Verdict, b: &Verdict) -> bool {
 }
 
 impl Matrix {
-    pub fn show(
+    pub fn show(&mut self, ui: &mut Ui, assessment: &Assessment, groups: &[DeviceGroup<'_>]) {
+        widgets::section(ui, "What runs where");
+        ui.label(widgets::caption("Open an answer for its reason, its fix and the releases that work"));
+        let (rows, ruled_out) = assessment.rows_in_view_and_ruled_out();
+        self.tables(ui, assessment, &rows, groups);
+        if assessment.verdicts.iter().any(|verdict| assessment.warns_of_extrapolation(verdict)) {
+            ui.label(widgets::caption(format!("* {}", terms::EXTRAPOLATED)));
+        }
+        if !ruled_out.is_empty() {
+            let title = labels::ruled_out(ruled_out.iter().map(|row| row[0].subject_name()));
+            widgets::disclosure(ui, &title, |ui| {
+                ui.push_id("ruled out", |ui| self.tables(ui, assessment, &ruled_out, groups));
+            });
+        }
+    }
+
+    fn tables(
         &mut self,
         ui: &mut Ui,
         assessment: &Assessment,
         rows: &[Vec<&Verdict>],
         groups: &[DeviceGroup<'_>],
     ) {
-        widgets::section(ui, "What runs where");
-        ui.label(widgets::caption("Open an answer for its reason, its fix and the releases that work"));
         // Devices that do not fit across go in a further table, so that nothing scrolls sideways.
         let fitting = (((ui.available_width() - NAME_WIDTH) / MIN_CELL_WIDTH) as usize).max(1);
         let per_table = groups.len().div_ceil(groups.len().div_ceil(fitting).max(1)).max(1);
         for groups in groups.chunks(per_table) {
             let frame = widgets::card_frame(ui).inner_margin(Margin::symmetric(14, 4));
             widgets::framed(ui, frame, |ui| {
-                let cell_width = (ui.available_width() - NAME_WIDTH) / groups.len() as f32;
-                let shares = [vec![NAME_WIDTH], vec![cell_width; groups.len()]].concat();
+                let name_width = NAME_WIDTH.max(ui.available_width() - MAX_CELL_WIDTH * groups.len() as f32);
+                let name_width = name_width.min(ui.available_width() / 2.0);
+                let cell_width = (ui.available_width() - name_width) / groups.len() as f32;
+                let shares = [vec![name_width], vec![cell_width; groups.len()]].concat();
                 ui.spacing_mut().item_spacing.y = 0.0;
                 heading(ui, &shares, groups);
                 for (index, row) in rows.iter().enumerate() {
@@ -57,9 +73,6 @@ impl Matrix {
                     ui.push_id(index, |ui| self.row(ui, assessment, &shares, row, groups));
                 }
             });
-        }
-        if assessment.verdicts.iter().any(|verdict| assessment.warns_of_extrapolation(verdict)) {
-            ui.label(widgets::caption(format!("* {}", terms::EXTRAPOLATED)));
         }
     }
 
@@ -82,36 +95,16 @@ impl Matrix {
             let response = cell(ui, verdict, group, self.open.as_ref() == Some(&this));
             if response.clicked() {
                 self.open = (self.open.as_ref() != Some(&this)).then(|| this.clone());
-                self.reveal = true;
                 ui.ctx().request_repaint();
             }
             if self.open == Some(this) {
                 opened = Some((verdict, group, response));
             }
         });
-        let Some((verdict, group, cell)) = opened else { return };
-        let frame = widgets::card_frame(ui).fill(palette(ui).page).outer_margin(Margin {
-            top: 3,
-            bottom: 10,
-            ..Margin::ZERO
-        });
-        let panel = widgets::framed(ui, frame, |ui| {
-            ui.spacing_mut().item_spacing.y = 6.0;
-            detail::show(ui, assessment, verdict, &group.title().text)
-        });
-        if std::mem::take(&mut self.reveal) {
-            let whole = cell.rect.union(panel.response.rect);
-            ui.scroll_to_rect(
-                whole.with_max_y(whole.bottom().min(whole.top() + ui.clip_rect().height() - 20.0)),
-                None,
-            );
-        }
-        if panel.inner || ui.input(|input| input.key_pressed(Key::Escape)) {
+        if let Some((verdict, group, cell)) = opened
+            && detail::panel(ui, &cell, &[(assessment, verdict, &group.title().text)])
+        {
             self.open = None;
-            if !ui.input(|input| input.pointer.any_click()) {
-                cell.request_focus();
-            }
-            ui.ctx().request_repaint();
         }
     }
 }
@@ -138,22 +131,26 @@ fn runtime_name(ui: &mut Ui, row: &Verdict, verdicts: &[&Verdict]) {
         ui.spacing_mut().item_spacing.x = 5.0;
         ui.label(row.subject_name());
         if let Some(version) = shared_version {
-            ui.add(eframe::egui::Label::new(widgets::caption(version)).extend());
+            ui.add(Label::new(widgets::caption(version)).extend());
+        }
+        if row.installed.is_some() {
+            let words = widgets::caption(row.installation());
+            let words =
+                if row.installed == Some(true) { words.color(palette(ui).ink(Tone::Good)) } else { words };
+            ui.add(Label::new(words).extend());
         }
     });
-    if row.installed.is_some() {
-        let words = widgets::caption(row.installation());
-        ui.label(if row.installed == Some(true) { words.color(palette(ui).ink(Tone::Good)) } else { words });
-        ui.add_space(4.0);
-    }
+    ui.add_space(4.0);
 }
 
 fn cell(ui: &mut Ui, verdict: &Verdict, group: &DeviceGroup<'_>, is_open: bool) -> Response {
-    let look = Look::among_many(verdict.shown_status());
+    let look = Look::of_verdict(verdict).among_many();
     let ink = palette(ui).ink(look.tone);
-    let text = RichText::new(brief(verdict, group, ui.available_width() >= ROOMY_CELL_WIDTH))
-        .size(theme::SMALL + 0.5)
-        .color(ink);
+    let words = verdict.brief_label(group.devices.first().copied(), ui.available_width() >= ROOMY_CELL_WIDTH);
+    let size = theme::SMALL + 0.5;
+    let text = RichText::new(words).size(size).color(ink);
+    let text =
+        if verdict.certainty() == Some(Certainty::Proven) { text.font(theme::semibold(size)) } else { text };
     ui.spacing_mut().button_padding.x = 6.0;
     ui.visuals_mut().selection.bg_fill = palette(ui).wash(look.tone);
     let button = Button::selectable(is_open, (look.icon.tinted(ink), text, Atom::grow()))
@@ -162,14 +159,4 @@ fn cell(ui: &mut Ui, verdict: &Verdict, group: &DeviceGroup<'_>, is_open: bool) 
     let name = format!("{} on {}: {}", verdict.subject_name(), group.title().text, verdict.label);
     let response = response.accessible_name(name);
     if is_open { response } else { response.on_hover_text(&verdict.summary) }
-}
-
-/// A cell has no room for "with the legacy driver", so that is left to the details below it.
-fn brief(verdict: &Verdict, group: &DeviceGroup<'_>, is_roomy: bool) -> String {
-    if let Some(last) = &verdict.up_to {
-        return labels::up_to(last);
-    }
-    let (status, qualifier) = (*verdict.status, verdict.qualifier_on(group.devices.first().copied()));
-    let label = if is_roomy { labels::plain_label } else { labels::short_label };
-    format!("{}{}", label(status, qualifier), if qualifier.warns_of_extrapolation(status) { "*" } else { "" })
 }

@@ -7,20 +7,23 @@ mod devices;
 mod estimate;
 mod facts;
 mod finding;
+mod glance;
 mod glossary;
 mod layers;
 mod matrix;
+mod next_step;
 mod results;
 mod steps;
 mod timeline;
 
+pub use detail::panel as verdict;
 use eframe::egui::Ui;
 pub use estimate::show as estimate;
+use next_step::Request;
 pub use results::runs;
 pub use steps::show as steps;
 
-use super::{Icon, theme, widgets};
-use crate::assess::Goal;
+use super::{Icon, Shared, theme, widgets};
 use crate::report::Report;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -36,9 +39,9 @@ pub struct ReportView {
     tab: Tab,
     matrix: matrix::Matrix,
     facts: facts::Facts,
-    /// Set for this machine's report, from which the user can go on to cards that would work in it.
-    pub offers_cards: bool,
-    pub wants_card_for: Option<Goal>,
+    /// The user can then go on to verify it, or to cards that would work in it.
+    pub is_of_this_machine: bool,
+    request: Option<Request>,
 }
 
 impl ReportView {
@@ -63,6 +66,16 @@ impl ReportView {
         }
     }
 
+    /// Goes to the screen that the user has asked for. Returns whether they asked to verify this machine instead.
+    pub fn follow_request(&mut self, shared: &mut Shared) -> bool {
+        match self.request.take() {
+            Some(Request::FindCard(goal)) => shared.suggest(goal, true),
+            Some(Request::FindParts(goal)) => shared.suggest(Some(goal), false),
+            request => return request.is_some(),
+        }
+        false
+    }
+
     /// The devices found so far, while verdicts may still change.
     pub fn show_unfinished(ui: &mut Ui, report: &Report) {
         devices::show_unfinished(ui, &report.assessment.device_groups());
@@ -72,24 +85,26 @@ impl ReportView {
         let assessment = &*report.shown();
         let groups = assessment.device_groups();
         let rows = assessment.verdict_rows();
-        steps::show(ui, &report.assessment);
-        if self.offers_cards
-            && let Some(goal) = report.goal_for_a_new_card()
-        {
-            let title = "Find a card that runs it in this machine";
-            self.wants_card_for = widgets::button(ui, Icon::Cart, title).clicked().then_some(goal);
-        }
         for (position, model) in assessment.estimates.iter().enumerate() {
             ui.push_id(position, |ui| estimate(ui, assessment, model));
         }
+        steps::show(ui, &report.assessment, |ui| {
+            self.request = match self.is_of_this_machine {
+                true => next_step::for_this_machine(ui, report),
+                false if report.machine.is_planned() => None,
+                false => next_step::for_another_machine(ui, report),
+            };
+        });
+        glance::show(ui, report);
+        devices::show(ui, assessment, &groups, rows.len() == 1);
+        if rows.len() > 1 {
+            self.matrix.show(ui, assessment, &groups);
+        }
+        ui.add_space(4.0);
         for note in &assessment.notes {
             widgets::beside_icon(ui, Icon::Info, theme::palette(ui).muted, |ui| {
                 ui.label(widgets::muted(note))
             });
-        }
-        devices::show(ui, assessment, &groups, rows.len() == 1);
-        if rows.len() > 1 {
-            self.matrix.show(ui, assessment, &rows, &groups);
         }
         results::show(ui, report);
         ui.add_space(theme::GAP);

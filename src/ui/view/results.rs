@@ -43,7 +43,7 @@ pub fn runs(ui: &mut Ui, runs: &[Run], name: impl Fn(&str) -> Option<String>) {
 fn outcome(ui: &mut Ui, outcome: &RunOutcome) {
     let (icon, tone, text) = match outcome {
         RunOutcome::Passed { inference_ms } => {
-            (Icon::Check, Tone::Good, format!("Correct, in {inference_ms:.2} ms"))
+            (Icon::Proven, Tone::Good, format!("Correct, in {inference_ms:.2} ms"))
         }
         RunOutcome::Failed(cause) => (Icon::Cross, Tone::Bad, format!("Failed: {cause}")),
         RunOutcome::Listed => (Icon::Dash, Tone::Neutral, "Listed, not run".to_owned()),

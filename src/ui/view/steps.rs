@@ -4,40 +4,31 @@ use eframe::egui::Ui;
 
 use super::finding::{self, Shown};
 use crate::report::{Assessment, Device, Step};
-use crate::steps::Topic;
 use crate::ui::{theme, widgets};
-use crate::wording::{self, Said, words};
+use crate::wording::{Said, words};
 
-pub fn show(ui: &mut Ui, assessment: &Assessment) {
-    let in_view = match assessment.steps.iter().take(2).map(Step::topic).collect::<Vec<_>>()[..] {
-        [] => return,
-        // A warning that something cannot work must not hide the thing that can be done.
-        [Topic::NoFix, Topic::ToFix | Topic::ToFindOut] => 2,
-        _ => usize::from(!assessment.steps[0].is_optional()),
-    };
-    let (in_view, folded) = assessment.steps.split_at(in_view);
+/// `go_on` draws what else the user can do next. It goes below the steps that are needed, and above optional ones.
+pub fn show(ui: &mut Ui, assessment: &Assessment, go_on: impl FnOnce(&mut Ui)) {
+    let (in_view, folded) = assessment.next_steps_and_others();
     let said = &mut Said::default();
-    widgets::card(ui, |ui| {
-        for (position, step) in in_view.iter().enumerate() {
-            if position > 0 {
-                divide(ui);
-            }
-            ui.push_id(position, |ui| show_step(ui, assessment, step, said));
-        }
-        if folded.is_empty() {
-            return;
-        }
-        if !in_view.is_empty() {
-            divide(ui);
-        }
-        let tally = wording::steps::tally(folded.iter().map(Step::topic), !in_view.is_empty());
-        widgets::disclosure(ui, &tally, |ui| {
-            for (position, step) in folded.iter().enumerate() {
-                divide(ui);
+    if !in_view.is_empty() {
+        widgets::card(ui, |ui| {
+            for (position, step) in in_view.iter().enumerate() {
+                if position > 0 {
+                    divide(ui);
+                }
                 ui.push_id(position, |ui| show_step(ui, assessment, step, said));
             }
         });
-    });
+    }
+    go_on(ui);
+    if !folded.is_empty() {
+        widgets::disclosure(ui, &assessment.title_of_folded(folded), |ui| {
+            for (position, step) in folded.iter().enumerate() {
+                ui.push_id(position, |ui| widgets::card(ui, |ui| show_step(ui, assessment, step, said)));
+            }
+        });
+    }
     ui.add_space(2.0);
 }
 

@@ -42,7 +42,7 @@ fn show_span(ui: &mut Ui, span: &ReleaseSpan, judged: Option<&Version>) {
     let palette = palette(ui);
     let (icon, tone, word, strength) = match *span.support {
         Support::Official => (Icon::Check, Tone::Good, "Supported", 0.9),
-        Support::Expected => (Icon::Assumed, Tone::Good, "Expected to work", 0.45),
+        Support::Expected => (Icon::Assumed, Tone::Likely, "Expected to work", 0.45),
         Support::Unknown => (Icon::Question, Tone::Info, "Unknown", 0.45),
         Support::Unsupported => (Icon::Cross, Tone::Neutral, "Not supported", 0.3),
     };

@@ -1,8 +1,8 @@
 //! Pages, cards and the ways in which things sit beside each other.
 
 use eframe::egui::{
-    Align, Frame, InnerResponse, Key, Label, Layout, Margin, Rect, RichText, ScrollArea, Sense, Stroke, Ui,
-    UiBuilder, Vec2, pos2, vec2,
+    Align, Frame, InnerResponse, Key, Label, Layout, Margin, Rect, Response, RichText, ScrollArea, Sense,
+    Stroke, Ui, UiBuilder, Vec2, pos2, vec2,
 };
 
 use super::text::heading;
@@ -13,14 +13,13 @@ use crate::ui::theme::{self, palette};
 /// Longer lines are hard to read.
 const MAX_PAGE_WIDTH: f32 = 1080.0;
 const PAGE_MARGIN: f32 = 24.0;
+const TOP_MARGIN: f32 = 10.0;
 const MIN_MAIN_WIDTH: f32 = 150.0;
 
-/// A screen's scrolling body, with margins. It scrolls to follow the keyboard.
+/// A screen's scrolling body, with margins, below its `header`. It scrolls to follow the keyboard.
 pub fn page<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let scrolled = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let space = ui.available_rect_before_wrap();
-        let side = ((space.width() - MAX_PAGE_WIDTH) / 2.0).round().max(PAGE_MARGIN);
-        let inner = ui.scope_builder(UiBuilder::new().max_rect(space.shrink2(vec2(side, 14.0))), contents);
+        let inner = within_margins(ui, contents);
         ui.add_space(PAGE_MARGIN);
         follow_keyboard(ui, inner.response.rect);
         inner.inner
@@ -28,12 +27,22 @@ pub fn page<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     scrolled.inner
 }
 
+fn within_margins<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+    let space = ui.available_rect_before_wrap();
+    let side = ((space.width() - MAX_PAGE_WIDTH) / 2.0).round().max(PAGE_MARGIN);
+    ui.scope_builder(UiBuilder::new().max_rect(space.shrink2(vec2(side, TOP_MARGIN))), contents)
+}
+
 fn follow_keyboard(ui: &Ui, contents: Rect) {
     let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+    // A control that has only scrolled out of sight is above the page too, but has no visible part.
+    let is_in_header =
+        |it: &Response| it.interact_rect.is_positive() && it.rect.bottom() < ui.clip_rect().top();
     if let Some(focused) = focused
         && focused.gained_focus()
         && focused.layer_id == ui.layer_id()
         && contents.x_range().contains(focused.rect.center().x)
+        && !is_in_header(&focused)
     {
         ui.scroll_to_rect(focused.rect.expand(PAGE_MARGIN), None);
     }
@@ -44,18 +53,22 @@ fn follow_keyboard(ui: &Ui, contents: Rect) {
     }
 }
 
-/// The screen's name, a few muted words beside it, and its buttons at the right. `answer` comes next.
+/// The screen's name, a few muted words beside it, and its buttons at the right. Call it before `page`, so that it stays
+/// in view while the page scrolls.
 pub fn header<R>(ui: &mut Ui, title: &str, about: &str, actions: impl FnOnce(&mut Ui) -> R) -> R {
     let name = |ui: &mut Ui| {
         ui.horizontal(|ui| {
+            ui.set_min_height(theme::CONTROL_HEIGHT);
             ui.add(Label::new(strong(title).weak()).truncate());
             if !about.is_empty() {
                 ui.add(Label::new(muted(about)).truncate());
             }
         });
     };
-    let ((), result) = split(ui, name, actions);
-    ui.add_space(8.0);
+    let ((), result) = within_margins(ui, |ui| split(ui, name, actions)).inner;
+    ui.add_space(TOP_MARGIN - ui.spacing().item_spacing.y);
+    rule(ui);
+    ui.add_space(1.0);
     result
 }
 
@@ -172,4 +185,10 @@ fn centred_row<R>(ui: &mut Ui, most_width: f32, contents: impl FnOnce(&mut Ui) -
         ui.ctx().request_discard("a centred row changed its width");
     }
     row.inner
+}
+
+/// A hairline that takes no room.
+pub fn rule(ui: &Ui) {
+    let space = ui.available_rect_before_wrap();
+    ui.painter().hline(space.x_range(), space.top().round() + 0.5, Stroke::new(1.0, palette(ui).border));
 }

@@ -3,7 +3,9 @@
 use eframe::egui::{Color32, Frame, Margin, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 
 use super::{beside_icon, framed, split};
-use crate::assess::Status;
+use crate::assess::{Certainty, Status};
+use crate::render::page::Cell;
+use crate::report::{Estimate, Verdict};
 use crate::ui::theme::{self, palette};
 use crate::ui::{Icon, Tone};
 
@@ -28,14 +30,31 @@ impl From<Status> for Look {
 }
 
 impl Look {
-    /// For a grid. Most runtimes are made for one vendor, so most noes are no news and must not shout.
-    pub fn among_many(status: Status) -> Self {
+    /// A proven yes is a filled disc, a supported one a ring, and an estimated one a broken ring in another colour.
+    pub fn of(status: Status, certainty: Option<Certainty>) -> Self {
         let look = Self::from(status);
-        if status == Status::Unsupported {
-            Self { icon: Icon::Dash, tone: Tone::Neutral, ..look }
-        } else {
-            look
+        match certainty {
+            Some(Certainty::Proven) => Self { icon: Icon::Proven, ..look },
+            Some(Certainty::Estimated) => Self { icon: Icon::Assumed, tone: Tone::Likely, ..look },
+            Some(Certainty::Supported) | None => look,
         }
+    }
+
+    pub fn of_verdict(verdict: &Verdict) -> Self {
+        Self::of(verdict.shown_status(), verdict.certainty())
+    }
+
+    pub fn of_estimate(estimate: &Estimate) -> Self {
+        Self::of(estimate.status(), estimate.certainty())
+    }
+
+    pub fn of_cell(cell: &Cell) -> Option<Self> {
+        Some(Self::of(cell.status?, cell.certainty))
+    }
+
+    /// For a grid. Most runtimes are made for one vendor, so most noes are no news and must not shout.
+    pub fn among_many(self) -> Self {
+        if self.tone == Tone::Bad { Self { icon: Icon::Dash, tone: Tone::Neutral, ..self } } else { self }
     }
 }
 
@@ -43,6 +62,7 @@ impl Tone {
     pub fn icon(self) -> Icon {
         match self {
             Self::Good => Icon::Check,
+            Self::Likely => Icon::Assumed,
             Self::Warning => Icon::Warning,
             Self::Bad => Icon::Cross,
             Self::Info | Self::Neutral => Icon::Info,

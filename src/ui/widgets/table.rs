@@ -1,8 +1,9 @@
 //! A table that fits the page's width by wrapping its cells.
 
-use eframe::egui::{Align, Layout, Rect, RichText, Stroke, Ui, UiBuilder, vec2};
+use eframe::egui::{Align, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 
-use crate::ui::theme::{self, palette};
+use super::layout::rule;
+use crate::ui::theme;
 
 /// Every row is laid out on every frame, so a long table comes in parts.
 const ROWS_AT_A_TIME: usize = 40;
@@ -58,10 +59,4 @@ pub fn table_row(ui: &mut Ui, shares: &[f32], padding: f32, mut cell: impl FnMut
     let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
     ui.advance_cursor_after_rect(space.with_max_y(bottom + padding));
     ui.spacing_mut().item_spacing.y = spacing;
-}
-
-/// A hairline that takes no room.
-pub fn rule(ui: &Ui) {
-    let space = ui.available_rect_before_wrap();
-    ui.painter().hline(space.x_range(), space.top().round() + 0.5, Stroke::new(1.0, palette(ui).border));
 }

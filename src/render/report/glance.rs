@@ -1,0 +1,59 @@
+//! A scanned machine at a glance: what it has, what is installed, and how much of it can run.
+
+use itertools::Itertools;
+
+use crate::assess::Status;
+use crate::machine::Kind;
+use crate::report::{Report, Verdict};
+use crate::wording::{runtime_title, words};
+
+/// Each title with its lines. There are none if a question was asked, or if no scan has looked for runtimes.
+pub fn facts(report: &Report) -> Option<[(&'static str, Vec<String>); 3]> {
+    let verdicts = || report.assessment.verdicts.iter();
+    let was_scanned = report.machine.is_whole() && verdicts().any(|it| it.installed.is_some());
+    (was_scanned && report.goals.is_empty() && !report.machine.has_trouble()).then(|| {
+        [("Hardware", hardware(report)), ("Installed", installed(report)), ("Can run", runnable(report))]
+    })
+}
+
+fn hardware(report: &Report) -> Vec<String> {
+    let groups = report.assessment.device_groups();
+    let devices =
+        groups.iter().flat_map(|group| &group.devices).map(|device| &device.name).dedup_with_count();
+    let memory = report.machine.system.memory_mib.map(|mib| format!("{} of memory", words::mebibytes(mib)));
+    devices.map(|(count, name)| words::multiple(count, name)).chain(memory).collect()
+}
+
+fn installed(report: &Report) -> Vec<String> {
+    let found = report.assessment.verdicts.iter().filter(|it| it.installed == Some(true));
+    let title = |it: &Verdict| runtime_title(&it.runtime_name, it.installed_version.as_deref(), None);
+    let mut lines = found.unique_by(|it| it.subject()).map(title).collect_vec();
+    if lines.is_empty() {
+        lines.push("No runtime was found".to_owned());
+    }
+    if report.machine.software.python.is_none() {
+        lines.push("Python was not checked".to_owned());
+    }
+    lines
+}
+
+/// `GPU: 4 runtimes`, and so on for each kind of device.
+fn runnable(report: &Report) -> Vec<String> {
+    let on_devices = || report.assessment.verdicts.iter().filter(|it| it.device.is_some());
+    let line = |kind: Kind| {
+        let count = |status: Status| {
+            on_devices()
+                .filter(|it| it.kind == kind && it.status == status)
+                .unique_by(|it| it.subject())
+                .count()
+        };
+        let answer = match [Status::Works, Status::Fixable, Status::Unknown].map(count) {
+            [0, 0, 0] => "no current runtime".to_owned(),
+            [0, 0, _] => "not known".to_owned(),
+            [0, fixable, _] => format!("{} after a fix", words::count(fixable, "runtime")),
+            [working, ..] => words::count(working, "runtime"),
+        };
+        format!("{}: {answer}", words::capitalised(kind.noun()))
+    };
+    on_devices().map(|it| *it.kind).unique().sorted_by_key(|&kind| kind == Kind::Cpu).map(line).collect()
+}
