@@ -1,4 +1,4 @@
-# Builds and checks the packages. For a tag such as v0.1.0, it attaches them to a draft release.
+# Builds and checks the packages. For a tag such as v0.2.0, it attaches them to a draft release.
 name: Release
 
 on:
