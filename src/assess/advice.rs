@@ -252,6 +252,10 @@ pub enum Aside<'a> {
     RuleNote(&'a str),
     /// The Pythons that the advised release has packages for.
     NeedsPython(Option<&'a Version>, Option<&'a Version>),
+    /// The oldest driver for the advised build, where the installed driver's version was not seen.
+    NeedsDriver(Entry<'a, Driver>, Version),
+    /// The libraries that the advised build needs and its install command does not bring, with their major versions.
+    NeedsLibraries(Vec<(&'a str, u64)>),
     OtherRuntimes(Vec<Entry<'a, Runtime>>),
     CommandShowsMore(&'a str),
     /// The device has not been bought, so nothing can be run on it.

@@ -7,6 +7,7 @@ use super::entry::Entry;
 use super::finding::Finding;
 use super::fit::is_shown;
 use super::grades::Severity;
+use super::layers::driver_floor;
 use super::resolved_goal::ResolvedGoal;
 use super::ruling::{Rulebook, Ruling};
 use super::subject::Subject;
@@ -45,6 +46,7 @@ pub fn advise<'c>(
     finding
         .advise(Action::UseRelease { release: working.release_of(goal.runtime), is_later, installation })
         .asides(python.map(|range| Aside::NeedsPython(range.from.as_ref(), range.to.as_ref())))
+        .asides(unseen_needs(subject, goal, &working.ruling))
         .asides(long_term.map(|lts| Aside::LongTermRelease(lts.release_of(goal.runtime))))
         .asides(working.ruling.rule.and_then(|rule| rule.note.as_deref()).map(Aside::RuleNote))
         .asides(others.filter(|_| !is_later).map(Aside::OtherRuntimes))
@@ -73,10 +75,37 @@ fn other_runtimes<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'_>) -> Vec<Entr
 }
 
 /// The named build lacks what another official build of the same release has.
-pub fn other_build<'c>(refusal: Finding<'c>, goal: &ResolvedGoal<'c>, better: &Ruling<'c>) -> Finding<'c> {
+pub fn other_build<'c>(
+    refusal: Finding<'c>,
+    subject: Subject<'c>,
+    goal: &ResolvedGoal<'c>,
+    better: &Ruling<'c>,
+) -> Finding<'c> {
     let installation = replacement(goal, better, goal.version.as_ref());
     let action = Action::UseBuild { release: goal.release_to_use(better), installation };
-    refusal.severity(Severity::Fault).layer(Layer::Runtime).advise(action)
+    refusal
+        .severity(Severity::Fault)
+        .layer(Layer::Runtime)
+        .advise(action)
+        .asides(unseen_needs(subject, goal, better))
+}
+
+/// What an advised build needs beside itself. Without this, somebody with driver 570 would install a build for CUDA 13
+/// and get a new error.
+fn unseen_needs<'c>(subject: Subject<'c>, goal: &ResolvedGoal<'c>, ruling: &Ruling<'c>) -> Vec<Aside<'c>> {
+    let Some(rule) = ruling.rule.filter(|_| ruling.api() == Some(Api::Cuda)) else { return Vec::new() };
+    let (cx, mut asides) = (subject.cx, Vec::new());
+    let driver = subject.covering_drivers(Api::Cuda).first().map(|matched| matched.driver);
+    let driver = driver.filter(|driver| subject.version_of(driver).is_none());
+    if let Some((driver, floor)) = driver.zip(driver_floor(cx, &rule.needs, ruling.code)) {
+        asides.push(Aside::NeedsDriver(Entry(driver), floor));
+    }
+    if !rule.needs.libraries.is_empty() && !ruling.installs_its_libraries(goal.runtime) {
+        let title = |name: &'c String| cx.db.vocabulary.library_titles.get(name).unwrap_or(name).as_str();
+        let libraries = rule.needs.libraries.iter().map(|(name, &major)| (title(name), major));
+        asides.push(Aside::NeedsLibraries(libraries.collect()));
+    }
+    asides
 }
 
 /// Advises an update to the newest release that runs on the device. It is for an installed release that is

@@ -78,7 +78,7 @@ impl<'c> OwnFiles<'c> {
                 .fault(Cause::PluginMissing, Problem::BackEndAbsent { runtime, api: self.back_end.api });
             walk.findings.push(match self.binary.and_then(|binary| binary.if_absent.as_ref()) {
                 Some(remedy) => finding.advise(Action::InstallBackEnd(Entry(remedy))),
-                None => alternative::other_build(finding, goal, ruling),
+                None => alternative::other_build(finding, subject, goal, ruling),
             });
             return;
         };
@@ -89,7 +89,7 @@ impl<'c> OwnFiles<'c> {
         {
             let problem = Problem::InstalledBuildLacksCode { official: goal.release_to_use(ruling) };
             let finding = subject.fault(cause, problem).evidence([Evidence::FileHasCode(file)]);
-            walk.findings.push(alternative::other_build(finding, goal, ruling));
+            walk.findings.push(alternative::other_build(finding, subject, goal, ruling));
         }
         // Libraries have different fixes: the Visual C++ runtime, for example, is not installed like CUDA's.
         let remedy_for = |name: &String| {

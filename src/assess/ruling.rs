@@ -32,6 +32,15 @@ pub struct Ruling<'a> {
 }
 
 impl<'a> Ruling<'a> {
+    /// Whether its install command also installs the libraries that it needs, as `tensorflow[and-cuda]` does.
+    pub fn installs_its_libraries(&self, runtime: &Runtime) -> bool {
+        let of_build = self.build.and_then(|build| build.install.as_ref());
+        let install = self.rule.and_then(|rule| rule.install.as_ref()).or(of_build);
+        install
+            .zip(runtime.extra_with_libraries.as_ref())
+            .is_some_and(|(install, extra)| install.contains(extra))
+    }
+
     /// `version`, or the last release that this build was packaged for if that is earlier. ONNX Runtime's
     /// package for DirectML, for example, ends at 1.24.4.
     pub fn packaged<'v>(&self, version: Option<&'v Version>) -> Option<&'v Version>

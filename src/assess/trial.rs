@@ -109,7 +109,12 @@ impl<'c> Trial<'c> {
                 return named;
             }
             if self.status(&best) <= Status::Unknown && best.ruling.api().is_some() {
-                best.walk.findings.push(alternative::other_build(blocker.clone(), &self.goal, &best.ruling));
+                best.walk.findings.push(alternative::other_build(
+                    blocker.clone(),
+                    self.subject,
+                    &self.goal,
+                    &best.ruling,
+                ));
             }
             return best;
         }

@@ -93,6 +93,7 @@ pub fn run(args: Args) -> Outcome {
         sort: args.sort.unwrap_or(Order::usual(!workloads.is_empty())),
         workloads,
         host,
+        host_is_elsewhere: false,
         vendor: args.vendor.map(|vendor| known_vendor(&vendor, &db)).transpose()?,
         market: args.market,
         min_memory_gib: args.min_memory,

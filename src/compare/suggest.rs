@@ -36,6 +36,16 @@ pub struct Wish {
     /// The machine that a card is to go into.
     #[serde(rename = "here", serialize_with = "is_set")]
     pub host: Option<Machine>,
+    /// The host is the machine of a saved report or of a pasted text.
+    #[serde(skip)]
+    pub host_is_elsewhere: bool,
+}
+
+impl Wish {
+    /// The fastest parts for any model are data-centre ones that few can buy, so they are listed only on request.
+    pub fn leaves_out_servers(&self) -> bool {
+        !self.workloads.is_empty() && self.market.is_none() && self.host.is_none()
+    }
 }
 
 fn is_set<S: serde::Serializer>(host: &Option<Machine>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -89,6 +99,7 @@ pub fn suggest(wish: &Wish, db: &Knowledge) -> Result<Suggestions, DbError> {
     let is_wanted = |model: &&Model| {
         model.market() != Market::Integrated
             && (wish.host.is_none() || goes_into_a_pc(model))
+            && !(wish.leaves_out_servers() && model.market() == Market::Server)
             && !is_listed_as_its_board(model)
             && model.board().map_or(wish.os != Os::Macos, |board| board.systems.contains(&wish.os))
             && wish.vendor.as_ref().is_none_or(|vendor| vendor == model.vendor())

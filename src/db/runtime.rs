@@ -32,6 +32,9 @@ pub struct Runtime {
     /// The command that removes the installed build. It is needed if installing another build would not
     /// replace it.
     pub uninstall: Option<String>,
+    /// The pip extra that adds the libraries which its builds need, such as `[and-cuda]`. If it is not installed yet and
+    /// its install command has this extra, the versions of those libraries on the system do not matter.
+    pub extra_with_libraries: Option<String>,
     #[serde(default)]
     pub detect: Detect,
     /// For this runtime, they replace the general fixes with the same `id`.

@@ -191,6 +191,23 @@ fn check(text: &str) -> Result<(), PasteError> {
 }
 
 impl Reading {
+    /// If the text is a requirements.txt, the runtimes that it pins, with the builds that pip would fetch on `machine`.
+    #[cfg(feature = "gui")]
+    pub fn pins_for(
+        &self,
+        machine: &Machine,
+        db: &Knowledge,
+    ) -> Option<Vec<crate::machine::InstalledRuntime>> {
+        let mut pinned = Machine { system: machine.system.clone(), ..Machine::default() };
+        for clue in &self.clues {
+            if let Observation::Runtime(runtime) = &clue.observation {
+                pinned.software.runtimes.push(runtime.clone());
+            }
+        }
+        self.requirements.as_ref()?.choose_builds(&mut pinned, db);
+        Some(pinned.software.runtimes).filter(|pins| !pins.is_empty())
+    }
+
     pub fn explain(&self, corrections: &Corrections, db: &Knowledge) -> Result<Explanation, PasteError> {
         let catalog = db.catalog()?;
         let correct = |name: &String| {

@@ -128,7 +128,7 @@ fn row(alike: &[&Change]) -> Option<Vec<Cell>> {
         text: state.text.clone(),
         status: state.status,
         note: state.note.clone(),
-        certainty: None,
+        certainty: state.certainty,
     };
     let mut after = cell(&first.after);
     if let Some(trend) = first.trend.filter(|_| first.area == Area::Benchmark) {

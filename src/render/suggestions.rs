@@ -14,7 +14,11 @@ pub fn headline(found: &Suggestions) -> String {
     comparisons::suggestions(Search {
         runtime: &found.runtime,
         models: wish.workloads.iter().map(|it| &*it.model.name).collect(),
-        is_for_this_machine: wish.host.is_some(),
+        host: wish
+            .host
+            .as_ref()
+            .map(|_| if wish.host_is_elsewhere { "that machine" } else { "this machine" }),
+        leaves_out_servers: wish.leaves_out_servers(),
         kind: wish.goal.kind,
         os: wish.os,
         is_filtered: wish.vendor.is_some() || wish.market.is_some() || wish.min_memory_gib.is_some(),

@@ -145,6 +145,7 @@ impl App {
         for (key, (page, _)) in keys.into_iter().zip(&self.screens) {
             if ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)) {
                 self.shared.go_to(*page);
+                self.focus.arrive_again();
             }
         }
     }

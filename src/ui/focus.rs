@@ -39,6 +39,11 @@ impl Focus {
         }
     }
 
+    /// A screen's shortcut leads into its field, even if that screen is already in view.
+    pub fn arrive_again(&mut self) {
+        self.page = None;
+    }
+
     /// Call it just before the screen is drawn.
     pub fn enter(&mut self, ui: &Ui, page: Page) {
         let is_new = self.page.replace(page) != Some(page);

@@ -34,7 +34,7 @@ use app::{App, viewport};
 use icon::Icon;
 use page::Page;
 use screen::Screen;
-use shared::Shared;
+use shared::{Host, Shared};
 use task::Task;
 use theme::Tone;
 use view::ReportView;

@@ -40,15 +40,13 @@ impl SavedReport {
 
     fn report(&mut self, ui: &mut Ui, shared: &Shared, saved: &Arc<Report>) {
         let report = self.reassessed.clone().unwrap_or_else(|| saved.clone());
-        let (mut is_asked_again, mut revert) = (false, false);
+        let mut is_asked_again = false;
         self.view.show_with(ui, &report, |ui| {
             let shown = self.wanted.clone().unwrap_or_else(|| Wanted::goal(saved.goals.first().cloned()));
             if let Some(wanted) = picker::show(ui, shared, &shown, "All runtimes") {
                 (self.wanted, is_asked_again) = (Some(wanted), true);
             }
-            if self.reassessed.is_some() {
-                revert = ui.button("Show as saved").clicked();
-            } else {
+            if self.reassessed.is_none() {
                 let hint = format!(
                     "The report is shown as it was saved. Judge the same facts with the database of {}.",
                     shared.db.date
@@ -59,9 +57,6 @@ impl SavedReport {
         });
         if is_asked_again {
             self.reassess(shared, saved);
-        }
-        if revert {
-            (self.wanted, self.assessing, self.reassessed) = Default::default();
         }
     }
 }
@@ -91,6 +86,9 @@ impl Screen for SavedReport {
         let about =
             about(self.name().unwrap_or_default(), saved.as_ref().and_then(|saved| saved.as_ref().ok()));
         let close = widgets::header(ui, Page::Saved.title(), &about, |ui| {
+            if self.reassessed.is_some() && ui.button("Show as saved").clicked() {
+                (self.wanted, self.assessing, self.reassessed) = Default::default();
+            }
             let shown = self.reassessed.as_ref().or(saved.as_ref().and_then(|saved| saved.as_ref().ok()));
             self.export.button(ui, shown.map(Arc::as_ref));
             widgets::button(ui, Icon::Close, "Close").clicked()

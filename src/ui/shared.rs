@@ -11,8 +11,18 @@ use super::this_machine::Scan;
 use super::wanted::Wanted;
 use crate::assess::Goal;
 use crate::bench::Measurement;
+use crate::machine::Machine;
 use crate::parts::Knowledge;
 use crate::report::{Conclusion, Report};
+
+/// The machine that a suggested card is to go into.
+#[derive(Clone, Default)]
+pub enum Host {
+    #[default]
+    ThisMachine,
+    /// That of a saved report or of a pasted text.
+    Other(Arc<Machine>),
+}
 
 pub struct Shared {
     /// For starting a task where there is no `Ui`.
@@ -21,8 +31,8 @@ pub struct Shared {
     /// Its goal is remembered between runs.
     pub wanted: Wanted,
     pub downloads: Downloads,
-    /// Plan a purchase has yet to show its suggestions. It holds whether they are to be cards for this machine.
-    pub wants_suggestions: Option<bool>,
+    /// Plan a purchase has yet to show its suggestions.
+    pub wants_suggestions: Option<Host>,
     pub(super) scan: Scan,
     pub(super) page: Page,
     /// Where closing the saved report leads.
@@ -66,12 +76,12 @@ impl Shared {
         self.ctx.request_repaint();
     }
 
-    /// Shows the parts that run the goal or, with none, that hold the picked model.
-    pub fn suggest(&mut self, goal: Option<Goal>, is_for_this_machine: bool) {
+    /// Shows the cards for `host` that run the goal or, with none, that hold the picked model.
+    pub fn suggest(&mut self, goal: Option<Goal>, host: Host) {
         if goal.is_some() {
             self.wanted.model.pick(None);
         }
-        (self.wanted.goal, self.wants_suggestions) = (goal, Some(is_for_this_machine));
+        (self.wanted.goal, self.wants_suggestions) = (goal, Some(host));
         self.go_to(Page::Plan);
     }
 

@@ -327,6 +327,11 @@ fn aside(aside: &Aside<'_>) -> Option<String> {
             let [min, max] = [min, max].map(|version| version.map(Version::to_string));
             format!("It needs {}.", super::needs::with_versions("Python", min.as_deref(), max.as_deref()))
         }
+        Aside::NeedsDriver(driver, floor) => format!("It needs {}.", super::needs::driver_with_versions(&driver.name, Some(&floor.to_string()), None)),
+        Aside::NeedsLibraries(libraries) => {
+            let libraries = and(libraries.iter().map(|(name, major)| format!("{name} {major}")));
+            format!("It also needs {libraries}, which the command does not install.")
+        }
         Aside::OtherRuntimes(runtimes) => format!("Or use today's {}.", any_of(runtimes)),
         Aside::CommandShowsMore(command) => format!("If that does not help, `{command}` shows more."),
         Aside::AskAnOwner => "No source settles this, so if you buy one, make sure that you can return it.".to_owned(),

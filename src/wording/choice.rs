@@ -101,7 +101,10 @@ impl Choice {
                 format!("None of them is known to run {}{}.", and(&self.goals), self.place())
             }
             (_, Some(winner)) => format!("For {wanted}, choose {names}. {}", self.why(winner)),
-            _ => format!("For {wanted}, {names} will do equally well, as far as is known."),
+            _ => format!(
+                "For {wanted}, nothing that is known tells these apart: {}.",
+                and(best.iter().map(|it| &it.name))
+            ),
         }
     }
 

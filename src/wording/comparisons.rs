@@ -23,13 +23,17 @@ pub fn fleet(FleetTally { machines, goal, is_a_model, to_fix, odd, unread }: Fle
     let machines = count(machines, "machine");
     let lead = match (goal, to_fix) {
         (Some((model, met)), _) if is_a_model => format!("{model} runs on {met} of {machines}"),
-        (Some((goal, met)), _) => format!("{goal} has a working device on {met} of {machines}"),
+        (Some((goal, met)), _) => format!("{goal} can run on {met} of {machines}"),
         (None, 0) => format!("Nothing was found to fix on {machines}"),
         (None, 1) => format!("1 of {machines} needs a fix"),
         (None, _) => format!("{to_fix} of {machines} need a fix"),
     };
     let counts = [
-        (if goal.is_some() { to_fix } else { 0 }, "needs a fix", "need a fix"),
+        (
+            if goal.is_some() { to_fix } else { 0 },
+            "machine has something to fix",
+            "machines have something to fix",
+        ),
         (odd, "is unlike the rest", "are unlike the rest"),
         (unread, "file was not read", "files were not read"),
     ];
@@ -41,14 +45,22 @@ pub fn fleet(FleetTally { machines, goal, is_a_model, to_fix, odd, unread }: Fle
     format!("{lead}.{}", counts.map(sentence).concat())
 }
 
-/// `Needs a fix on 1 of 8 devices`.
-pub fn share_of_devices(some: usize, all: usize, status: Option<Status>) -> String {
-    let lead = match status {
-        Some(Status::Fixable) => "Needs a fix on ",
-        Some(_) => "Unknown on ",
-        None => "",
-    };
-    format!("{lead}{some} of {all} devices")
+/// `Works on 7 of 8 devices`.
+pub fn share_of_devices(working: usize, all: usize, best: Kind) -> String {
+    if best == Kind::Cpu {
+        "Works only on the CPU".to_owned()
+    } else {
+        format!("Works on {working} of {all} devices")
+    }
+}
+
+/// What the other devices of such a machine have: `1 device needs a fix`.
+pub fn other_devices(count: usize, status: Status) -> String {
+    match (status, count) {
+        (Status::Fixable, 1) => "1 device needs a fix".to_owned(),
+        (Status::Fixable, _) => format!("{count} devices need a fix"),
+        _ => format!("{count} not known"),
+    }
 }
 
 /// How many things of one sort differ between two reports.
@@ -92,7 +104,9 @@ pub struct Search<'a> {
     pub runtime: &'a str,
     /// The names of the language models that a part has to hold.
     pub models: Vec<&'a str>,
-    pub is_for_this_machine: bool,
+    /// What to call the machine that the cards are to go into.
+    pub host: Option<&'a str>,
+    pub leaves_out_servers: bool,
     pub kind: Option<Kind>,
     pub os: Os,
     pub is_filtered: bool,
@@ -105,20 +119,29 @@ pub struct Search<'a> {
 pub fn suggestions(search: Search<'_>) -> String {
     let Search { runtime, os, .. } = search;
     let device = search.kind.map_or("GPU or accelerator", Kind::noun);
-    let place = if search.is_for_this_machine { "in this machine".to_owned() } else { format!("under {os}") };
-    let (parts, models) = (if search.is_for_this_machine { "cards" } else { "parts" }, and(&search.models));
+    let place = search.host.map_or_else(|| format!("under {os}"), |host| format!("in {host}"));
+    let (parts, models) = (if search.host.is_some() { "cards" } else { "parts" }, and(&search.models));
     let among = if search.is_filtered { "that passes these filters" } else { "in the catalog" };
     let since = search.newest_year.map(|year| format!("; the newest are from {year}")).unwrap_or_default();
     let answer = match (search.found_any, models.is_empty()) {
-        (true, true) if search.is_for_this_machine => format!("These cards run {runtime} {place}{since}."),
+        (true, true) if search.host.is_some() => format!("These cards run {runtime} {place}{since}."),
         (true, true) => format!("These parts run {runtime} on their {device} {place}{since}."),
         (true, false) => format!("These {parts} hold the whole of {models}, and run {runtime} {place}."),
+        (false, true) if search.host.is_some() && !search.is_filtered => format!(
+            "No {device} {among} is known to run {runtime} {place}. Its system or its motherboard may be too old. The \
+             list for any machine says what each part needs."
+        ),
         (false, true) => format!("No {device} {among} is known to run {runtime} {place}."),
         (false, false) => format!(
             "No single {} {among} is known to hold {models} {place}. Try a smaller quantisation, or compare \
              machines with several cards.",
             search.kind.unwrap_or(Kind::Gpu).noun()
         ),
+    };
+    let answer = if search.leaves_out_servers {
+        answer + " Server parts are listed only if you pick that market."
+    } else {
+        answer
     };
     match search.newer_release {
         Some(version) => format!("{answer} Today's hardware needs a newer release, up to {version}."),

@@ -12,7 +12,7 @@ use crate::db::Runtime;
 use crate::machine::Version;
 use crate::steps::{Naming, Outlook, Statement};
 
-/// Further runtimes are counted, not named.
+/// Further runtimes are left to the table.
 const MAX_NAMED: usize = 3;
 
 impl Writer<'_> {
@@ -111,8 +111,7 @@ fn on_devices(devices: &str, are_several: bool, outlook: &Outlook<'_>) -> String
 fn named(runtimes: &[Entry<'_, Runtime>]) -> String {
     let mut names = runtimes.iter().map(|runtime| runtime.name.clone()).collect_vec();
     if names.len() > MAX_NAMED + 1 {
-        let more = names.drain(MAX_NAMED..).count();
-        names.push(format!("{more} more"));
+        names.splice(MAX_NAMED.., ["others".to_owned()]);
     }
     and(names)
 }

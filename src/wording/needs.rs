@@ -40,7 +40,7 @@ pub fn with_versions(name: &str, min: Option<&str>, max: Option<&str>) -> String
 pub fn driver_with_versions(name: &str, min: Option<&str>, max: Option<&str>) -> String {
     match (min, max) {
         (Some(min), Some(max)) => format!("{name} {min} or later, up to branch {max}"),
-        (Some(min), None) => format!("{name} {min} or later, and recent enough to know the device"),
+        (Some(min), None) => format!("{name} {min} or later (a recent card may need a later one)"),
         (None, Some(max)) => format!("{name}, up to branch {max}"),
         (None, None) => name.to_owned(),
     }

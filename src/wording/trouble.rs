@@ -28,8 +28,15 @@ impl Writer<'_> {
             (None, None) if matches!(outcome, Outcome::Open) => "the program".to_owned(),
             (None, None) => "The program".to_owned(),
         };
+        let is_about_the_packages = matches!(
+            outcome,
+            Outcome::Fixable(cause) | Outcome::Likely(cause)
+                if matches!(cause, Cause::LibraryMismatch | Cause::OsUnsupported | Cause::RuntimeBroken)
+        );
         let device = match scope {
             Scope::Device(_) => Some(self.the(scope)),
+            // A failed `pip install` or a damaged package stops the runtime on every device.
+            Scope::AnyOf(_) if is_about_the_packages => None,
             Scope::AnyOf(kind) => Some(format!("the {}", kind.noun())),
             Scope::Machine => None,
         };
@@ -47,7 +54,7 @@ impl Writer<'_> {
                 format!("{program} has trouble{}, most likely because {}.", with("with"), clause(cause))
             }
             Outcome::InTheProgram => format!(
-                "{program} stops for a reason that lies in the program, its settings or the model, and not in the drivers."
+                "{program} stops because of the program, its settings or the model. The drivers are not the cause."
             ),
             Outcome::FindsDevice => format!("{program} finds {it}, so its drivers are in place."),
             Outcome::Supported => {
@@ -70,7 +77,7 @@ pub(super) fn clause(cause: Cause) -> &'static str {
         Cause::CpuIsaMissing => "the CPU lacks instructions that it needs",
         Cause::NoIgpu => "the CPU has no built-in graphics",
         Cause::IgpuDisabled => "the built-in graphics are switched off",
-        Cause::GpuTooOld => "the device is too old for the release in use",
+        Cause::GpuTooOld => "the device is too old for it",
         Cause::GpuTooNew => "the device is newer than the release in use",
         Cause::VendorUnsupported => "it is made for other hardware",
         Cause::FeatureMissing => "a feature that it needs is missing or switched off",

@@ -22,7 +22,7 @@ fn a_fleet_counts_the_machines_that_run_it() {
     let fleet =
         support::infercheck().arg("fleet").arg(folder.path()).args(["--for", "frigate"]).output().unwrap();
     let text = String::from_utf8(fleet.stdout).unwrap();
-    assert!(text.starts_with("Frigate has a working device on 1 of 2 machines."), "{text}");
+    assert!(text.starts_with("Frigate can run on 1 of 2 machines."), "{text}");
 }
 
 #[test]

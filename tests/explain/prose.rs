@@ -126,3 +126,14 @@ fn a_requirements_file_is_a_question_about_the_builds_that_pip_would_fetch() {
     assert!(word(&both["headline"]).starts_with("PyTorch 2.4.1 cannot"), "{}", both["headline"]);
     assert!(word(&both["headline"]).contains("ONNX Runtime 1.19.2 needs a fix"), "{}", both["headline"]);
 }
+
+#[test]
+fn an_advised_build_names_the_driver_and_the_libraries_that_were_not_seen() {
+    let fix = |text: &str| word(&explain(text, &["--part", "RTX 5070"])["steps"][0]["text"]).to_owned();
+    let too_old = fix(
+        "NVIDIA GeForce RTX 5070 with CUDA capability sm_120 is not compatible with the current PyTorch installation.",
+    );
+    assert!(too_old.contains("NVIDIA's driver 580 or later"), "{too_old}");
+    let for_the_cpu = fix("onnxruntime==1.19.2\n");
+    assert!(for_the_cpu.contains("the CUDA runtime 12 and cuDNN 9"), "{for_the_cpu}");
+}

@@ -44,7 +44,7 @@ fn without_a_goal_a_comparison_asks_for_one() {
 fn a_comparison_names_a_best_only_where_one_stands_out() {
     for (arguments, best, words) in [
         ("GTX 1080 Ti|RTX 5070|--for|pytorch", json!(1), "needs an older release"),
-        ("RTX 4070|RTX 5070|--for|pytorch", json!(null), "equally well"),
+        ("RTX 4070|RTX 5070|--for|pytorch", json!(null), "tells these apart"),
         ("i7-4790|i7-8700K|--for|openvino:gpu", json!(1), "No other runs it on the GPU"),
         ("RTX 3060 + 16GB|N100 + 16GB|--model|llama3.1:405b", json!(null), "None of them"),
         (
@@ -103,4 +103,13 @@ fn a_processor_is_suggested_with_the_memory_that_it_needs() {
         .iter()
         .find(|entry| entry["name"].as_str().unwrap().contains("Ryzen AI Max"));
     assert_eq!(halo.unwrap()["system_memory_mib"], 128 * 1024);
+}
+
+#[test]
+fn server_parts_are_suggested_for_a_model_only_on_request() {
+    let has_servers = |market: &str| {
+        let found = answer(&format!("suggest|--model|qwen3:32b|--vendor|amd{market}"));
+        found["suggestions"].as_array().unwrap().iter().any(|entry| entry["market"] == "server")
+    };
+    assert_eq!(["", "|--market|server"].map(has_servers), [false, true]);
 }

@@ -216,6 +216,8 @@ fn a_fleet_says_on_how_many_machines_a_model_runs() {
     }
     let (status, text) = outcome(&format!("fleet|{}|--model|qwen3:30b", folder.path().display()));
     assert!(status == 1 && text.starts_with("Qwen3 30B-A3B runs on 1 of 2 machines."), "{text}");
+    let (_, text) = outcome(&format!("fleet|{}|--model|qwen3:30b|--for|ollama", folder.path().display()));
+    assert!(text.starts_with("Qwen3 30B-A3B runs on 1 of 2 machines."), "{text}");
 }
 
 #[test]

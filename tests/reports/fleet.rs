@@ -37,7 +37,7 @@ fn machines_with_one_fault_are_grouped_whichever_card_it_hits() {
     let [fault] = &found["faults"].as_array().unwrap()[..] else { panic!("{}", found["faults"]) };
     assert_eq!(fault["cause"], "device-node-missing");
     assert_eq!(fault["machines"], json!(["node9", "node10"]));
-    assert_has(&stdout(&mut fleet(&folder), 0), "2 need a fix");
+    assert_has(&stdout(&mut fleet(&folder), 0), "2 machines have something to fix");
     FORMATS
         .iter()
         .for_each(|format| assert_has(&stdout(fleet(&folder).args(["--format", format]), 0), "node10"));
@@ -85,7 +85,7 @@ fn a_goal_is_asked_of_every_machine() {
     let folder = folder_of([(2, gpu_server(2)), (1, with_card_unbound(gpu_server(2), 1))]);
     fleet(&folder).args(["--for", "pytorch:gpu"]).assert().code(0);
     fleet(&folder).args(["--for", "pytorch:gpu", "--all-devices"]).assert().code(1);
-    assert_has(&stdout(&mut fleet(&folder), 0), "Needs a fix on 1 of 2 devices");
+    assert_has(&stdout(&mut fleet(&folder), 0), "Works on 1 of 2 devices");
     let rows = csv_rows(&stdout(fleet(&folder).args(["--for", "openvino:npu", "--format", "csv"]), 1));
     assert_eq!(rows.len(), 3);
     assert!(rows.iter().all(|row| row["goal"] == "openvino:npu" && row["status"] == "absent"));

@@ -124,3 +124,15 @@ fn a_runtime_for_another_makers_devices_does_not_make_a_pasted_error_optional() 
         steps.iter().find(|step| step["runtimes"].as_array().unwrap().contains(&json!("opencl")));
     assert_eq!(for_opencl.unwrap()["kind"], "check");
 }
+
+/// A real scan of a server with CUDA 13. TensorFlow is built for CUDA 12, and its install command brings that along.
+#[test]
+fn libraries_that_the_install_command_brings_need_not_be_on_the_system() {
+    let sample = crate::support::project_path("tests/samples/h200.json");
+    let report = crate::support::report(
+        crate::support::infercheck().arg("show").arg(sample).args(["--for", "tensorflow:gpu"]),
+    );
+    let verdict = &report["verdicts"][0];
+    assert_eq!(verdict["status"], "works", "{verdict:#}");
+    assert!(verdict["install"].as_str().unwrap().contains("[and-cuda]"));
+}

@@ -119,7 +119,7 @@ fn usual_fix<'c>(
     let exact = match (cause, driver, ruling.filter(|ruling| ruling.is_yes() && goal.is_subject)) {
         (Cause::DriverMissing, Some(driver), _) => subject.advise_installing(general, &[driver]),
         (Cause::DriverTooOld, Some(driver), _) => general.advise_upgrading(driver),
-        (Cause::PluginMissing, _, Some(ruling)) => alternative::other_build(general, goal, ruling),
+        (Cause::PluginMissing, _, Some(ruling)) => alternative::other_build(general, subject, goal, ruling),
         (Cause::ContainerNoDevice, ..) => {
             match layers::nodes_to_pass(subject, ruling.and_then(Ruling::api)) {
                 nodes if nodes.is_empty() => general,

@@ -95,6 +95,6 @@ fn plain_install<'c>(trial: &Trial<'c>, attempt: &Attempt<'c>) -> Option<Finding
     (goal.is_subject && is_plain && is_for_others && attempt.ruling.is_yes()).then(|| {
         let finding =
             subject.fault(Cause::PluginMissing, Problem::PlainInstallLacksDevice(Entry(goal.runtime)));
-        alternative::other_build(finding, goal, &attempt.ruling)
+        alternative::other_build(finding, subject, goal, &attempt.ruling)
     })
 }

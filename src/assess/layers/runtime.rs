@@ -19,8 +19,14 @@ pub fn libraries_and_variables<'c>(
     bundled: &[String],
 ) -> Vec<Finding<'c>> {
     let Some(rule) = ruling.rule else { return Vec::new() };
-    let libraries =
-        rule.needs.libraries.iter().filter(|(name, major)| !bundled.contains(&format!("{name}.so.{major}")));
+    let come_with_install = installed.is_none()
+        && !subject.cx.machine.has_trouble()
+        && ruling.installs_its_libraries(&release.runtime);
+    let libraries = rule
+        .needs
+        .libraries
+        .iter()
+        .filter(|(name, major)| !come_with_install && !bundled.contains(&format!("{name}.so.{major}")));
     let libraries = libraries.filter_map(|(name, &major)| {
         Some(wrong_library(subject, release, name, major)?.sources(&rule.sources))
     });

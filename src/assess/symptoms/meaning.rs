@@ -135,7 +135,7 @@ impl<'c> Message<'c, '_> {
         let is_of_middle_age =
             self.age().is_some_and(|years| (YEARS_TO_BE_NEW..YEARS_TO_BE_OLD).contains(&years));
         finding.cause_is_open = self.signature.api == Some(Api::Rocm) && is_of_middle_age;
-        alternative::other_build(finding, self.goal, ruling)
+        alternative::other_build(finding, self.subject, self.goal, ruling)
     }
 
     /// Many builds leave out the RX 6600, which is neither too old nor too new, and runs the RX 6800's code.
@@ -171,7 +171,12 @@ impl<'c> Message<'c, '_> {
         let is_wrong = self.looks_for_cuda_in_vain() && ruling.is_yes() && !self.has_build_of(ruling);
         let right_api = ruling.api().filter(|_| is_wrong)?;
         let problem = Problem::LookedForCuda { runtime: Entry(self.goal.runtime), right_api };
-        Some(alternative::other_build(self.subject.fault(Cause::PluginMissing, problem), self.goal, ruling))
+        Some(alternative::other_build(
+            self.subject.fault(Cause::PluginMissing, problem),
+            self.subject,
+            self.goal,
+            ruling,
+        ))
     }
 
     /// The machine has a GPU of a known make, and none that CUDA runs on.

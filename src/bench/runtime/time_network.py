@@ -13,9 +13,9 @@ import runtimes
 from network import HAS_NUMPY, Network
 
 # Runtimes choose their kernels in the first runs, and a GPU's clock takes a moment to rise.
-WARM_UP_SECONDS = 0.4
+WARM_UP_SECONDS = 0.3
 SAMPLES = 7
-SAMPLE_SECONDS = 0.15
+SAMPLE_SECONDS = 0.1
 # As a share of the output's length. BF16, the coarsest format that a runtime chooses by itself, loses about 0.4%.
 TOLERANCE = 0.05
 NAME = "ResNet-18, one image at a time"

@@ -12,7 +12,7 @@ use pairs::{Pair, pair_up};
 use serde::{Serialize, Serializer};
 
 use super::inventory::Inventory;
-use crate::assess::{Qualifier, Status};
+use crate::assess::{Certainty, Qualifier, Status};
 use crate::bench::{Measurement, Test};
 use crate::machine::agree;
 use crate::report::{Assessment, Device, FORMAT_VERSION, Report, Verdict, file_name};
@@ -70,6 +70,8 @@ pub struct Change {
 pub struct State {
     pub text: String,
     pub status: Option<Status>,
+    #[serde(skip)]
+    pub certainty: Option<Certainty>,
     /// Further detail of the difference, such as a version, the causes or a percentage.
     pub note: String,
 }
@@ -198,7 +200,12 @@ impl Diff {
                 let release = (!same_release(old, new)).then(|| verdict.title());
                 let causes = verdict.causes.iter().map(ToString::to_string);
                 let note = words::list(release.into_iter().chain(causes));
-                State { text: verdict.shown_label(), status: Some(*verdict.status), note }
+                State {
+                    text: verdict.shown_label(),
+                    status: Some(*verdict.status),
+                    certainty: verdict.certainty(),
+                    note,
+                }
             };
             // A report from release 0.1 does not record whether its driver is still offered.
             let answer = |report: &Report, verdict: &Verdict| {

@@ -48,6 +48,7 @@ fn state(estimate: &Estimate) -> State {
     State {
         text: label_with_speed(*estimate.fit, estimate.generate),
         status: Some(estimate.status()),
+        certainty: estimate.certainty(),
         note: estimate.settings(),
     }
 }

@@ -13,7 +13,7 @@ use crate::machine::{Bus, Kind};
 use crate::report::{Estimate, Open, Report, Step, Verdict};
 use crate::steps::{distinct, grouped};
 use crate::wording::comparisons::share_of_devices;
-use crate::wording::{comparisons, models, words};
+use crate::wording::{comparisons, models, runtime_title, words};
 
 const MOST_MODELS_IN_A_FLEET: usize = 32;
 
@@ -70,12 +70,15 @@ pub struct GoalOutcome {
     pub causes: Vec<Open<Cause>>,
     #[serde(skip)]
     pub certainty: Option<Certainty>,
-    /// The kind of the best device, and the compute driver through which it is reached.
+    /// It works on some accelerators and is in doubt or needs a fix elsewhere, or a model spills to the CPU.
     #[serde(skip)]
     #[cfg_attr(
         not(feature = "gui"),
         expect(dead_code, reason = "only the window has a row for each machine")
     )]
+    pub is_in_part: bool,
+    /// The kind of the best device, and the compute driver through which it is reached.
+    #[serde(skip)]
     pub route: (Kind, String),
 }
 
@@ -157,7 +160,9 @@ impl GoalOutcome {
         let best = verdicts.iter().min_by_key(|verdict| (*verdict.status, verdict.kind == Kind::Cpu))?;
         let bare = Goal::runtime(best.subject());
         let goal = best.goal.and_then(|goal| report.goals.get(goal)).unwrap_or(&bare);
-        let title = if *goal == bare { best.subject_name().to_owned() } else { goal.to_string() };
+        let version = goal.version.as_ref().map(ToString::to_string);
+        let place = goal.kind.map(|kind| format!(" on the {}", kind.noun())).unwrap_or_default();
+        let title = runtime_title(best.subject_name(), version.as_deref(), goal.build.as_ref()) + &place;
         let driver = best.layers.iter().find(|it| {
             it.layer == Layer::ComputeDriver && matches!(*it.state, LayerState::Ok | LayerState::Assumed)
         });
@@ -173,6 +178,9 @@ impl GoalOutcome {
             unknown: count(Status::Unknown),
             causes: distinct(verdicts.iter().flat_map(|verdict| verdict.causes.iter().cloned())),
             certainty: best.certainty(),
+            is_in_part: best.status == Status::Works
+                && best.kind != Kind::Cpu
+                && count(Status::Fixable) + count(Status::Unknown) > 0,
             route: (*best.kind, driver.map(|it| it.detail.clone()).unwrap_or_default()),
         })
     }
@@ -183,6 +191,7 @@ impl GoalOutcome {
         Self {
             goal: FleetGoal { goal: estimate.model.clone(), title: estimate.model.clone(), is_a_model: true },
             status: if runs { Status::Works } else { estimate.status() },
+            is_in_part: estimate.fit == Fit::Split,
             label: models::label_with_speed(*estimate.fit, estimate.generate),
             devices: 1,
             working: runs.into(),
@@ -190,7 +199,10 @@ impl GoalOutcome {
             unknown: 0,
             causes: Vec::new(),
             certainty: runs.then_some(Certainty::Estimated),
-            route: (if estimate.fit == Fit::Gpu { Kind::Gpu } else { Kind::Cpu }, String::new()),
+            route: (
+                if matches!(*estimate.fit, Fit::Gpu | Fit::Split) { Kind::Gpu } else { Kind::Cpu },
+                String::new(),
+            ),
         }
     }
 
@@ -207,10 +219,12 @@ impl GoalOutcome {
             }
             Some((count, status)) => (
                 status,
-                share_of_devices(count, self.devices, Some(status)),
-                format!("on the best device: {}", self.label),
+                share_of_devices(self.working, self.devices, self.route.0),
+                comparisons::other_devices(count, status),
             ),
-            None => (self.status, self.label.clone(), share_of_devices(self.working, self.devices, None)),
+            None => {
+                (self.status, self.label.clone(), format!("{} of {} devices", self.working, self.devices))
+            }
         }
     }
 }

@@ -102,10 +102,18 @@ impl Fleet {
         let met = |goal| {
             self.machines.iter().filter_map(|it| it.answer(goal)).filter(|it| it.is_met(false)).count()
         };
+        // Where a model was asked about, the program that would run it is only the means.
+        let models = self.goals.iter().filter(|goal| goal.is_a_model);
+        let goal = self
+            .goals
+            .iter()
+            .exactly_one()
+            .ok()
+            .or(models.exactly_one().ok().filter(|_| self.goals.len() == 2));
         comparisons::fleet(FleetTally {
             machines: self.machines.len(),
-            goal: self.goals.iter().exactly_one().ok().map(|goal| (goal.title.as_str(), met(goal))),
-            is_a_model: self.goals.iter().all(|goal| goal.is_a_model),
+            goal: goal.map(|goal| (goal.title.as_str(), met(goal))),
+            is_a_model: goal.is_some_and(|goal| goal.is_a_model),
             to_fix: to_fix.unique().count(),
             odd: self.machines.iter().filter(|member| !member.odd.is_empty()).count(),
             unread: self.unread.len(),

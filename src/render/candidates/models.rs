@@ -53,7 +53,9 @@ impl Comparison {
             [
                 row(&first.model, &|it| Some(fit_cell(it))),
                 row("Tokens a second", &|it| it.generate.map(|speed| range(speed).into())),
-                row("Longest context", &|it| it.max_context.map(|tokens| thousands(tokens).into())),
+                row("Longest context", &|it| {
+                    Some(it.max_context.map_or("None fits wholly".to_owned(), thousands).into())
+                }),
             ]
         };
         self.asked_models().flat_map(rows).collect()

@@ -7,11 +7,11 @@ use crate::machine::Kind;
 use crate::report::{Report, Verdict};
 use crate::wording::{runtime_title, words};
 
-/// Each title with its lines. There are none if a question was asked, or if no scan has looked for runtimes.
+/// Each title with its lines. There are none if a question was asked, as by a goal or a pasted text, or if no scan has looked for runtimes.
 pub fn facts(report: &Report) -> Option<[(&'static str, Vec<String>); 3]> {
     let verdicts = || report.assessment.verdicts.iter();
     let was_scanned = report.machine.is_whole() && verdicts().any(|it| it.installed.is_some());
-    (was_scanned && report.goals.is_empty() && !report.machine.has_trouble()).then(|| {
+    (was_scanned && report.goals.is_empty() && report.machine.account.is_none()).then(|| {
         [("Hardware", hardware(report)), ("Installed", installed(report)), ("Can run", runnable(report))]
     })
 }

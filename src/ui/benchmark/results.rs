@@ -44,6 +44,7 @@ pub fn headline(report: &Report) -> String {
 
 impl Results {
     pub fn show(&mut self, ui: &mut Ui, all: &[Series<'_>]) {
+        widgets::section(ui, "Measured figures");
         legend(ui, all);
         for text in reasons(all, |row| row.failed) {
             widgets::banner(ui, Tone::Bad, &text);

@@ -91,7 +91,10 @@ impl Source {
             let shown = editor.desired_rows(rows.into()).desired_width(f32::INFINITY).show(ui);
             if let Some(place) = place {
                 let line = shown.galley.pos_from_cursor(CCursor::new(place));
-                ui.scroll_to_rect(line.translate(shown.galley_pos.to_vec2()), Some(Align::TOP));
+                ui.scroll_to_rect(
+                    line.translate(shown.galley_pos.to_vec2() + ui.spacing().item_spacing),
+                    Some(Align::TOP),
+                );
             }
             shown.response.response
         };

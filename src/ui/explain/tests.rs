@@ -116,3 +116,15 @@ fn an_error_can_be_put_on_this_machine() {
     click(&mut harness, "It is about this machine");
     wait_for(&mut harness, "to use the GeForce RTX 5080");
 }
+
+#[test]
+fn pins_are_tried_on_this_machine_without_being_called_installed() {
+    let parts = ["Ryzen 5 5600X", "GTX 1070"].map(String::from);
+    let machine = crate::parts::lookup(&parts, None, &crate::ui::testing::database()).unwrap();
+    let mut harness = harness(super::screen(), machine);
+    harness.event(Event::Paste("# Training\ntorch==2.8.0\npillow\n".to_owned()));
+    wait_for(&mut harness, "Which GPU is it?");
+    click(&mut harness, "It is about this machine");
+    wait_for(&mut harness, "PyTorch 2.8.0+cu128 cannot use the GeForce GTX 1070");
+    assert!(harness.query_by_label("installed").is_none());
+}

@@ -167,7 +167,9 @@ impl Candidates {
                 ui,
                 |ui| {
                     ui.horizontal_wrapped(|ui| {
-                        ui.radio_value(&mut self.current, place, widgets::strong(&title));
+                        ui.radio_value(&mut self.current, place, widgets::strong(&title)).on_hover_text(
+                            "Add the next part to this candidate, and show it in detail below",
+                        );
                         parts(ui, &mut plan.parts, is_upgrade);
                     })
                 },

@@ -188,8 +188,8 @@ fn pickers(ui: &mut Ui, shared: &mut Shared, second_goal: &mut Option<Goal>, off
 
 impl Screen for Purchase {
     fn update(&mut self, shared: &mut Shared) {
-        if let Some(is_for_this_machine) = shared.wants_suggestions.take() {
-            (self.tab, self.wishes.is_for_this_machine) = (Tab::Suggest, is_for_this_machine);
+        if let Some(host) = shared.wants_suggestions.take() {
+            (self.tab, self.wishes.host) = (Tab::Suggest, Some(host));
         }
         if let Some(compared) = self.comparing.poll().pop() {
             let before = self.compared.take();

@@ -77,7 +77,7 @@ impl SideBySide {
         let mut open = self.open.take();
         self.section(ui, "What each one runs", &self.answers, &mut open);
         if !self.reasons.is_empty() {
-            widgets::section(ui, "Why");
+            widgets::section(ui, "About the choice");
             self.reasons.iter().for_each(|reason| widgets::bullet(ui, RichText::new(reason)));
         }
         self.section(ui, "Differences", &self.differences, &mut open);

@@ -12,7 +12,7 @@ use crate::parts::{Market, Part};
 use crate::render::suggestions::{device, figures, needs, order_title, speeds};
 use crate::ui::theme::palette;
 use crate::ui::widgets::{self, Look};
-use crate::ui::{Icon, Shared, Task};
+use crate::ui::{Host, Icon, Shared, Task};
 use crate::wording::words::list;
 
 const MEMORY_STEPS_GIB: [u32; 6] = [8, 12, 16, 24, 32, 48];
@@ -24,7 +24,8 @@ pub struct Wishes {
     min_memory_gib: Option<u32>,
     /// None for the usual one.
     order: Option<Order>,
-    pub is_for_this_machine: bool,
+    /// With a host, only cards that work in it are suggested.
+    pub host: Option<Host>,
     /// What `found` answers, or `finding` is about to.
     asked: Option<Wish>,
     finding: Task<Option<Suggestions>>,
@@ -40,7 +41,7 @@ impl Default for Wishes {
             market: None,
             min_memory_gib: None,
             order: None,
-            is_for_this_machine: false,
+            host: None,
             asked: None,
             finding,
             found: None,
@@ -85,7 +86,12 @@ impl Wishes {
         let chosen = table(ui, &found.suggestions, can_compare)?;
         let mut parts = shared.db.catalog().ok()?.parts_named(&chosen.name)?;
         parts.extend(chosen.system_memory_mib.map(|mib| Part::Memory { gib: (mib >> 10) as u32 }));
-        Some((parts, found.wish.host.is_none().then_some(self.os)))
+        // Only this machine can be a candidate's base, so for another machine the candidate gets its CPU.
+        let elsewhere = found.wish.host.as_ref().filter(|_| found.wish.host_is_elsewhere);
+        let cpu = elsewhere
+            .and_then(|host| shared.db.catalog().ok()?.parts_named(host.cpu.known()?.name.as_ref()?));
+        parts.splice(..0, cpu.into_iter().flatten());
+        Some((parts, (found.wish.host.is_none() || elsewhere.is_some()).then_some(found.wish.os)))
     }
 
     fn filters(&mut self, ui: &mut Ui, shared: &Shared) {
@@ -107,30 +113,44 @@ impl Wishes {
         if widgets::select(ui, "Order", &mut order, orders) {
             self.order = Some(order);
         }
-        if !self.is_for_this_machine {
+        if self.host.is_none() {
             widgets::select(ui, "System", &mut self.os, os_choices());
         }
         widgets::select(ui, "Vendor", &mut self.vendor, with_any("Any vendor", vendors));
         widgets::select(ui, "Market", &mut self.market, with_any("Any market", markets));
         widgets::select(ui, "Least memory", &mut self.min_memory_gib, with_any("Any memory size", sizes));
-        ui.checkbox(&mut self.is_for_this_machine, "Only cards for this machine");
+        let title = match &self.host {
+            Some(Host::Other(machine)) => match machine.cpu.known().and_then(|cpu| cpu.name.as_ref()) {
+                Some(cpu) => format!("Only cards for the machine with the {cpu}"),
+                None => "Only cards for that machine".to_owned(),
+            },
+            _ => "Only cards for this machine".to_owned(),
+        };
+        let mut has_host = self.host.is_some();
+        if ui.checkbox(&mut has_host, title).changed() {
+            self.host = has_host.then_some(Host::ThisMachine);
+        }
     }
 
     fn ask(&mut self, shared: &Shared) {
         let Self { os, market, min_memory_gib, .. } = *self;
-        let (workloads, host) =
-            (shared.wanted.model.workloads(), shared.this_machine().filter(|_| self.is_for_this_machine));
+        let workloads = shared.wanted.model.workloads();
+        let host = self.host.as_ref().and_then(|host| match host {
+            Host::ThisMachine => shared.this_machine().map(|report| &*report.machine),
+            Host::Other(machine) => Some(&**machine),
+        });
         let goal =
             shared.wanted.goal.clone().or_else(|| workloads.first().map(|_| Goal::runtime(USUAL_RUNNER)));
-        let wish = goal.filter(|_| host.is_some() == self.is_for_this_machine).map(|goal| Wish {
+        let wish = goal.filter(|_| host.is_some() == self.host.is_some()).map(|goal| Wish {
             goal,
-            os: host.and_then(|report| report.machine.system.os).unwrap_or(os),
+            os: host.and_then(|machine| machine.system.os).unwrap_or(os),
             vendor: self.vendor.clone(),
             market,
             min_memory_gib,
             sort: self.order.unwrap_or(Order::usual(!workloads.is_empty())),
             workloads,
-            host: host.map(|report| (*report.machine).clone()),
+            host: host.cloned(),
+            host_is_elsewhere: matches!(self.host, Some(Host::Other(_))),
         });
         if wish != self.asked {
             self.asked = wish.clone();

@@ -19,13 +19,14 @@ const ROW_HEIGHT: f32 = 2.0 * (LINE_HEIGHT + ROW_PADDING);
 const HEADING_HEIGHT: f32 = 36.0;
 const MIN_HEIGHT: f32 = 180.0;
 const MIN_NAME_WIDTH: f32 = 130.0;
-const DRIVER_WIDTH: f32 = 170.0;
+const DRIVER_WIDTH: f32 = 150.0;
 /// For the note on columns that do not fit.
 const NOTE_HEIGHT: f32 = 20.0;
 const MEMORY_WIDTH: f32 = 62.0;
 const MIN_GOAL_WIDTH: f32 = 70.0;
 /// In a cell of this width there is room for the whole answer, and not only for a word.
-const ROOMY_GOAL_WIDTH: f32 = 240.0;
+const ROOMY_GOAL_WIDTH: f32 = 220.0;
+const WIDEST_GOAL: f32 = 360.0;
 
 pub struct Machines {
     query: String,
@@ -47,7 +48,8 @@ impl Machines {
         let chances = |&goal: &usize| answers(goal).filter(|it| it.status < Status::Unsupported).count();
         let mut goals: Vec<_> =
             (0..fleet.goals.len()).filter(|it| fleet.goals.len() == 1 || chances(it) > 0).collect();
-        goals.sort_by_cached_key(|goal| Reverse(chances(goal)));
+        // The database starts with OpenCL and ends with Ollama, and more people ask about the latter.
+        goals.sort_by_cached_key(|goal| Reverse((chances(goal), *goal)));
         let has_drivers = fleet.goals.len() == 1 && answers(0).any(|it| !it.route.1.is_empty());
         let mut machines =
             Self { query: String::new(), sorting: Sorting::default(), rows: Vec::new(), goals, has_drivers };
@@ -82,6 +84,7 @@ impl Machines {
                 let rows =
                     ScrollArea::vertical().id_salt("machines").max_height(height).min_scrolled_height(height);
                 rows.show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, in_view| {
+                    widgets::follow_page_keys(ui);
                     for &index in self.rows.get(in_view).unwrap_or_default() {
                         widgets::rule(ui);
                         clicked = clicked.or(ui
@@ -111,7 +114,7 @@ impl Machines {
             room -= DRIVER_WIDTH;
         }
         let count = self.goals.len().min((room / MIN_GOAL_WIDTH) as usize);
-        let each = (room / count.max(1) as f32).min(ROOMY_GOAL_WIDTH).floor();
+        let each = (room / count.max(1) as f32).min(WIDEST_GOAL).floor();
         columns.extend(self.goals[..count].iter().map(|&goal| (Column::Goal(goal), each)));
         let name = (width - columns.iter().map(|(_, width)| width).sum::<f32>()).max(0.0);
         columns.insert(0, (Column::Machine, name));
@@ -179,7 +182,7 @@ fn row<'a>(
             }
         }
     }
-    about(&mut line(ui, second), member);
+    about(&mut line(ui, second.with_max_x(second.right() - theme::GAP)), member);
     clicked
 }
 
@@ -187,21 +190,25 @@ fn row<'a>(
 fn answer(ui: &mut Ui, answer: &GoalOutcome) -> bool {
     let cell = answer.cell();
     let Some(look) = Look::of_cell(&cell).map(Look::among_many) else { return false };
-    let (word, in_full) = match cell.status {
-        Some(Status::Works) if !answer.goal.is_a_model => {
-            (answer.route.0.noun(), format!("{}: {}", answer.route.0.noun(), cell.text))
-        }
-        Some(Status::Works) => (answer.route.0.noun(), cell.text),
-        Some(Status::Fixable) => ("Fix", cell.text),
-        Some(Status::Unknown) => ("Check", cell.text),
-        _ => ("No", cell.text),
+    let place = answer.route.0.noun();
+    let word = match cell.status {
+        _ if answer.is_in_part => "Partly",
+        Some(Status::Works) => place,
+        Some(Status::Fixable) => "Fix",
+        Some(Status::Unknown) => "Check",
+        _ => "No",
+    };
+    let in_full = match cell.status {
+        Some(Status::Works) if !answer.goal.is_a_model => format!("{place}: {}", cell.text),
+        Some(Status::Works) | None => cell.text,
+        Some(_) => words::list([&cell.text, &cell.note].into_iter().filter(|it| !it.is_empty())),
     };
     let ink = palette(ui).ink(look.tone);
     let text = RichText::new(if ui.available_width() >= ROOMY_GOAL_WIDTH - 2.0 { &in_full } else { word });
     let button =
         Button::new((look.icon.tinted(ink), text.size(theme::SMALL).color(ink))).gap(3.0).frame(false);
     let name = format!("{}: {in_full}", answer.goal.title);
-    ui.add(button).accessible_name(&name).on_hover_text(format!("{name}\n{}", cell.note).trim_end()).clicked()
+    ui.add(button).accessible_name(&name).on_hover_text(&name).clicked()
 }
 
 fn about(ui: &mut Ui, member: &Member) {

@@ -37,7 +37,7 @@ impl Sorting {
             response.accessible_name(format!("Sort by {title}")).on_hover_text(format!("Sort by {title}"));
         if is_sorted {
             let icon = if self.is_reversed { Icon::ChevronUp } else { Icon::ChevronDown };
-            let below = response.rect.center_bottom();
+            let below = response.rect.center_bottom() + eframe::egui::vec2(0.0, 3.0);
             icon.paint(ui.painter(), eframe::egui::Rect::from_center_size(below, [12.0; 2].into()), colour);
         }
         if response.clicked() {
@@ -59,8 +59,9 @@ impl Sorting {
             Column::Memory => rows.sort_by_key(|&row| Reverse(fleet.machines[row].card_memory_mib)),
             Column::Driver => rows.sort_by_key(|&row| Reverse(answer(row, 0).map(|it| &it.route.1))),
             Column::Goal(goal) => rows.sort_by_cached_key(|&row| {
-                let merit =
-                    answer(row, goal).map(|it| (it.in_brief().0, it.route.0 == Kind::Cpu, it.certainty));
+                let merit = answer(row, goal).map(|it| {
+                    (it.status, it.route.0 == Kind::Cpu, it.in_brief().0, it.is_in_part, it.certainty)
+                });
                 (merit.is_none(), merit)
             }),
         }

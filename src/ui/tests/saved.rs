@@ -89,11 +89,14 @@ fn closing_a_report_returns_to_the_screen_that_opened_it() {
 }
 
 #[test]
-fn a_saved_report_of_a_gpu_that_is_too_old_leads_to_parts_and_their_needs() {
+fn a_saved_report_of_a_gpu_that_is_too_old_leads_to_cards_for_that_machine() {
     let folder = TempDir::new().unwrap();
     let mut harness = opened(old_report(&folder));
     wait_for(&mut harness, OLD_ANSWER);
-    click(&mut harness, "Find parts that run it");
+    click(&mut harness, "Find a card that runs it in that machine");
+    wait_for(&mut harness, "in that machine; the newest");
+    assert!(!shows(&harness, "Arc B580"), "a Haswell board has no Resizable BAR");
+    click(&mut harness, "Only cards for the machine with the Core i7-4790");
     wait_for(&mut harness, "These parts run OpenVINO");
     assert!(shows(&harness, "a motherboard with Resizable BAR"));
 }

@@ -118,7 +118,10 @@ impl Verify {
             None => {}
             Some(Err(cause)) => widgets::banner(ui, Tone::Bad, &widgets::capitalised(cause)),
             Some(Ok(())) if self.runs.is_empty() => {
-                let text = "This Python has no runtime to run. Choose the one that your program uses.";
+                let text = match machine.software.python {
+                    Some(_) => "This Python has no runtime to run. Choose the one that your program uses.",
+                    None => "No Python was found. Give the path of the one that your program uses.",
+                };
                 widgets::banner(ui, Tone::Warning, text);
             }
             Some(Ok(())) => {
@@ -220,7 +223,10 @@ mod tests {
 
     #[test]
     fn a_python_that_is_of_no_use_is_explained() {
-        wait_for(&mut dialog(Progress::Finished(Box::new(machine(json!([]))))), "This Python has no runtime");
+        wait_for(
+            &mut dialog(Progress::Finished(Box::new(machine(json!([]))))),
+            "the one that your program uses",
+        );
         wait_for(
             &mut dialog(Progress::Failed("this Python does not run".into())),
             "This Python does not run",

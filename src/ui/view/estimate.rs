@@ -39,8 +39,8 @@ pub fn show(ui: &mut Ui, assessment: &Assessment, estimate: &Estimate) {
             widgets::table_row(ui, &vec![1.0; figures.len()], 6.0, |ui, column| {
                 let (title, cell) = &figures[column];
                 let note = if cell.note.is_empty() { String::new() } else { format!(" ({})", cell.note) };
-                ui.label(widgets::caption(format!("{title}{note}")));
                 ui.label(widgets::strong(&cell.text));
+                ui.label(widgets::caption(format!("{title}{note}")));
             });
         }
         for note in &estimate.notes {

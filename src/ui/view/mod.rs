@@ -69,8 +69,7 @@ impl ReportView {
     /// Goes to the screen that the user has asked for. Returns whether they asked to verify this machine instead.
     pub fn follow_request(&mut self, shared: &mut Shared) -> bool {
         match self.request.take() {
-            Some(Request::FindCard(goal)) => shared.suggest(goal, true),
-            Some(Request::FindParts(goal)) => shared.suggest(Some(goal), false),
+            Some(Request::FindCard(goal, host)) => shared.suggest(goal, host),
             request => return request.is_some(),
         }
         false

@@ -1,24 +1,27 @@
 //! What the user can go on to from a report, when no fix is asked for or none can help.
 
+use std::sync::Arc;
+
 use eframe::egui::Ui;
 
 use crate::assess::{Basis, Goal, Status};
 use crate::estimate::Fit;
+use crate::machine::Machine;
 use crate::report::{Report, Step};
-use crate::ui::{Icon, Tone, widgets};
+use crate::ui::{Host, Icon, Tone, widgets};
 use crate::verify::is_run_in_python;
 
 pub enum Request {
     /// Without a goal, the card is to hold the picked model.
-    FindCard(Option<Goal>),
-    /// The report is of another machine, so the parts are not tried in this one.
-    FindParts(Goal),
+    FindCard(Option<Goal>, Host),
     Verify,
 }
 
 pub fn for_another_machine(ui: &mut Ui, report: &Report) -> Option<Request> {
     let goal = report.goal_for_other_hardware()?;
-    widgets::button(ui, Icon::Cart, "Find parts that run it").clicked().then_some(Request::FindParts(goal))
+    widgets::button(ui, Icon::Cart, "Find a card that runs it in that machine")
+        .clicked()
+        .then(|| Request::FindCard(Some(goal), Host::Other(Arc::new(Machine::clone(&report.machine)))))
 }
 
 pub fn for_this_machine(ui: &mut Ui, report: &Report) -> Option<Request> {
@@ -26,11 +29,11 @@ pub fn for_this_machine(ui: &mut Ui, report: &Report) -> Option<Request> {
     let card_button = |ui: &mut Ui, title| widgets::button(ui, Icon::Cart, title).clicked();
     if let Some(estimate) = assessment.estimates.first() {
         let is_clicked = estimate.fit != Fit::Gpu && card_button(ui, "Find a card that holds it");
-        return is_clicked.then_some(Request::FindCard(None));
+        return is_clicked.then_some(Request::FindCard(None, Host::ThisMachine));
     }
     if let Some(goal) = report.goal_for_a_new_card() {
         let is_clicked = card_button(ui, "Find a card that runs it in this machine");
-        return is_clicked.then_some(Request::FindCard(Some(goal)));
+        return is_clicked.then_some(Request::FindCard(Some(goal), Host::ThisMachine));
     }
     if !report.goals.is_empty() || !assessment.steps.iter().all(Step::is_optional) {
         return None;

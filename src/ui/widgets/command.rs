@@ -1,6 +1,7 @@
 //! Commands for the user to copy; the window never runs them.
 
-use eframe::egui::{Frame, Label, Margin, RichText, Stroke, Ui};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{Frame, Label, Margin, Stroke, TextFormat, TextStyle, Ui};
 
 use super::{button, framed, split};
 use crate::ui::Icon;
@@ -19,11 +20,24 @@ pub fn command(ui: &mut Ui, lines: &str) {
     framed(ui, frame.inner_margin(margin), |ui| {
         let text = |ui: &mut Ui| {
             Frame::new().inner_margin(Margin::symmetric(0, 6)).show(ui, |ui| {
-                ui.add(Label::new(RichText::new(lines).monospace()).wrap());
+                ui.spacing_mut().item_spacing.y = 3.0;
+                lines.lines().for_each(|line| hanging_line(ui, line));
             });
         };
         split(ui, text, |ui| copy_button(ui, "Copy", || lines.to_owned()));
     });
+}
+
+/// The rest of a line that is too long is indented, so that it is not taken for another command or for a key of YAML.
+fn hanging_line(ui: &mut Ui, line: &str) {
+    let font = TextStyle::Monospace.resolve(ui.style());
+    let spaces = line.len() - line.trim_start().len() + 4;
+    let indent = (spaces as f32 * ui.fonts_mut(|fonts| fonts.glyph_width(&font, ' '))).min(100.0).round();
+    let mut job = LayoutJob::default();
+    job.append(line, -indent, TextFormat::simple(font, palette(ui).text));
+    Frame::new()
+        .inner_margin(Margin { left: indent as i8, ..Margin::ZERO })
+        .show(ui, |ui| ui.add(Label::new(job).wrap()));
 }
 
 pub fn copy_button(ui: &mut Ui, label: &str, text: impl FnOnce() -> String) {

@@ -1,8 +1,8 @@
 //! Pages, cards and the ways in which things sit beside each other.
 
 use eframe::egui::{
-    Align, Frame, InnerResponse, Key, Label, Layout, Margin, Rect, Response, RichText, ScrollArea, Sense,
-    Stroke, Ui, UiBuilder, Vec2, pos2, vec2,
+    Align, Frame, InnerResponse, Key, Label, Layout, Margin, Modifiers, Rect, Response, RichText, ScrollArea,
+    Sense, Stroke, Ui, UiBuilder, Vec2, pos2, vec2,
 };
 
 use super::text::heading;
@@ -46,8 +46,13 @@ fn follow_keyboard(ui: &Ui, contents: Rect) {
     {
         ui.scroll_to_rect(focused.rect.expand(PAGE_MARGIN), None);
     }
-    let pages =
-        ui.input(|input| input.num_presses(Key::PageUp) as f32 - input.num_presses(Key::PageDown) as f32);
+    follow_page_keys(ui);
+}
+
+/// Call it inside a scrolling area. The innermost one that does so takes the keys.
+pub fn follow_page_keys(ui: &Ui) {
+    let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) as f32;
+    let pages = presses(Key::PageUp) - presses(Key::PageDown);
     if pages != 0.0 {
         ui.scroll_with_delta(vec2(0.0, pages * 0.85 * ui.clip_rect().height()));
     }
