@@ -19,6 +19,7 @@ check_linux_program() {
 # check_windows_program FILE SUBSYSTEM
 check_windows_program() {
     local file=$scratch/$windows_name/$1 headers resources
+    (($(stat -c %s "$file") < 30000000)) || fail "$1 is not under 30 MB"
     headers=$(x86_64-w64-mingw32-objdump -p "$file")
     grep -q "^Subsystem.*Windows $2" <<<"$headers" || fail "$1 is not a $2 program"
     ! grep -iE 'DLL Name: (lib|opencl|vulkan|nvcuda)' <<<"$headers" || fail "$1 needs a DLL that Windows lacks"
