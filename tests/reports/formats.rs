@@ -142,3 +142,9 @@ fn a_name_in_markdown_notifies_nobody() {
     let markdown = rendered(&sample_with_name("ask @octocat"), "markdown");
     assert!(markdown.contains("octocat") && !markdown.contains("@octocat"));
 }
+
+#[test]
+fn html_says_which_layers_were_only_assumed() {
+    let report = crate::support::report(crate::support::infercheck().args(["lookup", "RTX 3060"]));
+    assert_has(&rendered(&report, "html"), "assumed, not seen");
+}

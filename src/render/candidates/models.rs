@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Row;
+use super::rows::Row;
 use crate::compare::candidates::{Column, Comparison};
 use crate::render::page::{Bar, Block, Cell, Chart, Table};
 use crate::render::report::estimates::fit_cell;

@@ -1,8 +1,9 @@
 //! The table of devices, and what to call a group of them.
 
+use crate::assess::{Certainty, LayerState, Status};
 use crate::machine::Kind;
 use crate::render::page::{Block, Card, Cell, Line, Table};
-use crate::report::{Device, DeviceGroup};
+use crate::report::{Device, DeviceGroup, LayerCheck};
 use crate::wording::words;
 
 /// The instruction sets that decide what a CPU can run, or how fast.
@@ -33,12 +34,21 @@ pub fn table(groups: &[DeviceGroup<'_>]) -> Option<Block> {
 pub fn cards(groups: &[DeviceGroup<'_>], with_layers: bool) -> Vec<Block> {
     let card = |group: &DeviceGroup<'_>| {
         let layers = group.best().into_iter().flat_map(|best| &best.layers).filter(|_| with_layers);
-        let card = Card::new(group.title())
-            .field("About", [Line::text(description(group.devices.first()?))])
-            .chain("Layers", layers.filter_map(super::detail::layer));
+        let card =
+            Card::new(group.title()).field("About", [Line::text(description(group.devices.first()?))]).chain(
+                "Layers",
+                layers.filter_map(|check| super::detail::layer(check).or_else(|| assumed(check))),
+            );
         Some(Block::Card(card))
     };
     groups.iter().filter_map(card).collect()
+}
+
+/// Without these, the chain of a device whose driver was never tried would look as if all of it had been seen.
+fn assumed(check: &LayerCheck) -> Option<Line> {
+    let cell =
+        Cell::status(Status::Works, check.layer.to_string()).with_certainty(Some(Certainty::Estimated));
+    (check.state == LayerState::Assumed).then(|| Line::text(cell.with_note("assumed, not seen")))
 }
 
 /// The ids of the features that are worth a glance.
