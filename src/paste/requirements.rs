@@ -14,10 +14,13 @@ impl Requirements {
     /// None if any line is something else. A lone `Killed` below a list of packages, or a comment such as
     /// `# crashes since 2.4`, may be a complaint.
     pub fn of(text: &str) -> Option<Self> {
-        let versioned =
-            pattern!(r"^[A-Za-z][\w.-]*(?:\[[\w, -]+\])? *(?:[=<>~!]=|[<>]) *\d[\w.+*,=<>~! -]*(?:;.*)?\\?$");
+        // Only versions and a marker may follow the name, because `torch==2.8.0 segfaults` is a complaint.
+        let versioned = pattern!(
+            r"^[A-Za-z][\w.-]*(?:\[[\w, -]+\])?(?: *(?:[=<>~!]=|[<>]) *\d[\w.+*-]*(?: *,)?)+",
+            r"(?: *; *\(?(?:python|sys|platform|os|implementation)_.*)?(?: \\)?$"
+        );
         let other = pattern!(
-            r"^$|^[a-z][a-z\d_.-]*(?:\[[\w, -]+\])?(?: *;.*| @ \S+)?$|^git\+\S+$|^(?:-[a-z]|--[a-z-]+)(?:[ =]\S+)?(?: \\)?$"
+            r"^$|^[a-z][a-z\d_.-]*(?:\[[\w, -]+\])?(?: *; *\(?(?:python|sys|platform|os|implementation)_.*| @ \S+)?$|^git\+\S+$|^(?:-[a-z]|--[a-z-]+)(?:[ =]\S+)?(?: \\)?$"
         );
         let complaint = pattern!(
             r"(?i)n't\b|\b(?:not|cannot|no|fail\w*|crash\w*|error|broken|killed|segfault|aborted|hangs?|help|why)\b"
@@ -67,9 +70,16 @@ mod tests {
     #[test]
     fn a_file_as_people_write_it_is_recognised_and_a_complaint_is_not() {
         assert_eq!(Requirements::of(FILE).unwrap().indexes, ["cu126"]);
-        for complaint in
-            ["Killed", "segfault", "# fails on my card", "it is slow", "torch.cuda.is_available()"]
-        {
+        for complaint in [
+            "Killed",
+            "segfault",
+            "# fails on my card",
+            "it is slow",
+            "torch.cuda.is_available()",
+            "torch==2.8.0 segfaults on import",
+            "torch==2.8.0; it is very slow",
+            "torch; it is very slow",
+        ] {
             assert!(Requirements::of(&format!("{FILE}{complaint}")).is_none(), "{complaint}");
         }
     }
